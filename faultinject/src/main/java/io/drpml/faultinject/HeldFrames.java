@@ -1,0 +1,81 @@
+package io.drpml.faultinject;
+
+import static io.drpml.transport.Transport.NEVER;
+import static java.util.Objects.requireNonNull;
+
+import io.drpml.transport.Block;
+import io.drpml.transport.BlockPool;
+import io.drpml.transport.Recycler;
+import io.drpml.transport.Transport;
+import java.nio.ByteBuffer;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+
+/** Copies of frames that wait for their time to be sent, earliest first. */
+final class HeldFrames {
+  /** 100 ms of a 2.5 Gbit/s link. Past it, the sender is refused as by a full socket. */
+  private static final int MAX_BYTES = 32 << 20;
+
+  private static final long RETRY_NANOS = 50_000;
+  private static final ByteBuffer NO_PAYLOAD = ByteBuffer.allocate(0);
+
+  private final BlockPool pool = new BlockPool();
+  private final Recycler<Held> spare = new Recycler<>(Held::new);
+  private final PriorityQueue<Held> queue = new PriorityQueue<>();
+  private long heldBytes;
+  private long nextOrder;
+
+  private static final class Held implements Comparable<Held> {
+    long dueNanos;
+    long order;
+    int peer;
+    int length;
+    @Nullable Block block;
+
+    @Override
+    public int compareTo(Held other) {
+      return dueNanos != other.dueNanos
+          ? Long.compare(dueNanos, other.dueNanos)
+          : Long.compare(order, other.order);
+    }
+  }
+
+  boolean isFull() {
+    return heldBytes >= MAX_BYTES;
+  }
+
+  long nextDeadline() {
+    return queue.isEmpty() ? NEVER : queue.element().dueNanos;
+  }
+
+  /** Returns the copy, which the caller may damage. */
+  Block add(long dueNanos, int peer, ByteBuffer header, ByteBuffer payload) {
+    Held held = spare.take();
+    held.dueNanos = dueNanos;
+    held.order = nextOrder++;
+    held.peer = peer;
+    held.length = header.remaining() + payload.remaining();
+    Block block = pool.take(held.length);
+    block.memory().put(block.memory().put(block.offset(), header), payload);
+    held.block = block;
+    heldBytes += held.length;
+    queue.add(held);
+    return block;
+  }
+
+  void sendDue(long nowNanos, Transport transport) {
+    while (nextDeadline() <= nowNanos) {
+      Held held = queue.remove();
+      Block block = requireNonNull(held.block);
+      if (transport.trySend(
+          nowNanos, held.peer, block.memory().view(block.offset(), held.length), NO_PAYLOAD)) {
+        heldBytes -= held.length;
+        pool.release(block);
+        spare.give(held);
+      } else {
+        held.dueNanos = nowNanos + RETRY_NANOS;
+        queue.add(held);
+      }
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package io.drpml.faultinject.sim;
+
+import static com.google.common.base.Preconditions.checkState;
+import static io.drpml.transport.Transport.NEVER;
+
+import io.drpml.Communicator;
+import io.drpml.Setting;
+import io.drpml.Settings;
+import io.drpml.engine.Driver;
+import io.drpml.engine.Endpoint;
+import io.drpml.engine.Engine;
+import io.drpml.engine.Goal;
+import io.drpml.faultinject.FaultPlan;
+import io.drpml.faultinject.FaultyTransport;
+import io.drpml.wire.Identity;
+import java.time.Duration;
+
+/** Drives one engine in virtual time. A wait on it runs the whole simulation. */
+final class SimRank implements Driver {
+  /** A wait with no time limit that takes this long will never end. */
+  private static final Duration HORIZON = Duration.ofHours(1);
+
+  final FaultyTransport transport;
+  final Engine engine;
+  final Communicator world;
+
+  private final Timeline timeline;
+  private long wakeNanos = NEVER;
+  private boolean paused;
+
+  @SuppressWarnings("ConstructorLeaksThis")
+  SimRank(Identity self, Settings settings, FaultPlan plan, Timeline timeline, Fabric fabric) {
+    this.timeline = timeline;
+    transport =
+        new FaultyTransport(
+            fabric.attach(this::wakeNow), plan, settings.get(Setting.SEED), self.rank());
+    engine = new Engine(self, settings, transport, this);
+    world = Endpoint.world(engine);
+  }
+
+  void setPaused(boolean nowPaused) {
+    paused = nowPaused;
+    wakeNow();
+  }
+
+  void wakeNow() {
+    wakeAt(timeline.nowNanos());
+  }
+
+  @Override
+  public void enter() {}
+
+  @Override
+  public void exit() {
+    wakeAt(engine.nextDeadline());
+  }
+
+  @Override
+  public void onQueued(int destination, long bytes) {
+    wakeNow();
+  }
+
+  @Override
+  public void poll() {
+    wakeNow();
+    timeline.runUntil(() -> false, timeline.nowNanos());
+  }
+
+  @Override
+  public boolean await(Goal goal, long timeoutNanos, boolean interruptibly) {
+    exit();
+    boolean met =
+        timeline.runUntil(goal, timeline.nowNanos() + Math.min(timeoutNanos, HORIZON.toNanos()));
+    checkState(
+        met || timeoutNanos <= HORIZON.toNanos(),
+        "Rank %s still waits for %s after an hour",
+        engine.rank(),
+        goal);
+    return met;
+  }
+
+  private void wakeAt(long deadline) {
+    long nanos = Math.max(deadline, timeline.nowNanos());
+    if (nanos < wakeNanos) {
+      wakeNanos = nanos;
+      timeline.schedule(nanos, this::wake);
+    }
+  }
+
+  private void wake() {
+    long nowNanos = timeline.nowNanos();
+    if (nowNanos != wakeNanos) {
+      return;
+    }
+    wakeNanos = NEVER;
+    if (!paused) {
+      engine.onWoken(nowNanos);
+      engine.progress(nowNanos);
+      wakeAt(engine.nextDeadline());
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package io.drpml.faultinject.sim;
+
+import io.drpml.engine.Goal;
+import java.util.PriorityQueue;
+
+/** Virtual time: events run in order of time, and at the same time in the order scheduled. */
+final class Timeline {
+  private final PriorityQueue<Event> events = new PriorityQueue<>();
+  private long nowNanos;
+  private long nextOrder;
+
+  private record Event(long nanos, long order, Runnable action) implements Comparable<Event> {
+    @Override
+    public int compareTo(Event other) {
+      return nanos != other.nanos
+          ? Long.compare(nanos, other.nanos)
+          : Long.compare(order, other.order);
+    }
+  }
+
+  long nowNanos() {
+    return nowNanos;
+  }
+
+  void schedule(long nanos, Runnable action) {
+    events.add(new Event(Math.max(nanos, nowNanos), nextOrder++, action));
+  }
+
+  /** Returns whether the goal was met by the deadline; if not, the time is then the deadline. */
+  boolean runUntil(Goal goal, long deadline) {
+    while (!goal.isMet()) {
+      if (events.isEmpty() || events.element().nanos() > deadline) {
+        nowNanos = deadline;
+        return false;
+      }
+      Event event = events.remove();
+      nowNanos = event.nanos();
+      event.action().run();
+    }
+    return true;
+  }
+}

@@ -1,0 +1,30 @@
+package io.drpml;
+
+/** What a rank counts. */
+public enum Counter {
+  /** Sends that were started. */
+  MESSAGES_SENT,
+  /** Receives that were filled. */
+  MESSAGES_RECEIVED,
+  /** Bytes of sent messages that their receivers have acknowledged. */
+  BYTES_DELIVERED,
+  /** Fragments handed to the transport, resends included. */
+  FRAGMENTS_SENT,
+  /** Fragments sent again because a later one arrived and they did not. */
+  RESENT_AFTER_GAP,
+  /** Fragments sent again because they arrived damaged. */
+  RESENT_AFTER_NACK,
+  /** Fragments sent again because no ACK came. */
+  RESENT_AS_PROBE,
+  ACKS_SENT,
+  /** ACKs and NACKs for something that was never sent. */
+  ACKS_IGNORED,
+  /** Fragments received that were already held. */
+  DUPLICATES_RECEIVED,
+  HEADER_CHECKSUM_FAILURES,
+  PAYLOAD_CHECKSUM_FAILURES,
+  /**
+   * Undamaged frames that belong to another job, rank or version, or whose fields make no sense.
+   */
+  FRAMES_REFUSED
+}

@@ -1,0 +1,280 @@
+package io.drpml.engine;
+
+import static com.google.common.base.Preconditions.checkState;
+import static io.drpml.transport.Transport.NEVER;
+
+import io.drpml.Counter;
+import io.drpml.Counters;
+import io.drpml.DrpmlException;
+import io.drpml.MessageBuffer;
+import io.drpml.Setting;
+import io.drpml.Settings;
+import io.drpml.reliability.Port;
+import io.drpml.reliability.Tally;
+import io.drpml.transport.SelfLoop;
+import io.drpml.transport.Transport;
+import io.drpml.wire.Identity;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's protocol. It does nothing until its {@link Driver} calls it and tells it the time. */
+public final class Engine {
+  /** Then timers and output get their turn, however much input waits. */
+  private static final int POLLS_PER_PASS = 32;
+
+  private final Identity self;
+  private final Transport transport;
+  private final Driver driver;
+  private final Port port;
+  private final Peers peers;
+  private final Mailbox mailbox;
+  private final Inbound inbound;
+  private final Liveness liveness;
+  private long endedOperations;
+  private boolean answersQueued;
+  private boolean closing;
+  private @Nullable Supplier<RuntimeException> lostMessages;
+  private @Nullable Throwable breakdown;
+
+  @SuppressWarnings("ConstructorLeaksThis")
+  public Engine(Identity self, Settings settings, Transport network, Driver driver) {
+    this.self = self;
+    this.driver = driver;
+    transport = new SelfLoop(self.rank(), network);
+    port = new Port(self, settings, transport);
+    peers = new Peers(this, port, self);
+    mailbox = new Mailbox(peers, port.pool());
+    inbound = new Inbound(self, peers, mailbox, port.tally());
+    liveness = new Liveness(self.rank(), peers, mailbox, settings.get(Setting.PEER_TIMEOUT));
+  }
+
+  /** Runs one bounded pass. Returns the work done; zero means the caller may sleep. */
+  public int progress(long startNanos) {
+    // Input first: after a pause, waiting ACKs must cancel timers before they fire.
+    int work = readInput(startNanos);
+    long nowNanos = Math.max(startNanos, inbound.latestNanos());
+    expireTimers(nowNanos);
+    return work + transmit(nowNanos);
+  }
+
+  /** The second half of a pass: sends what is due, without reading. */
+  public int transmit(long nowNanos) {
+    int work = 0;
+    answersQueued = false;
+    List<Peer> active = peers.active;
+    int kept = 0;
+    for (int i = 0; i < active.size(); i++) {
+      Peer peer = active.get(i);
+      work += !peer.hasFailed() && peer.link.send(nowNanos) ? 1 : 0;
+      peer.active = !peer.hasFailed() && peer.link.nextDeadline() != NEVER;
+      if (peer.active) {
+        active.set(kept++, peer);
+      }
+    }
+    while (active.size() > kept) {
+      active.remove(active.size() - 1);
+    }
+    // The next pass starts with another peer, so that a full transport refuses each in turn.
+    if (kept > 1) {
+      active.add(active.remove(0));
+    }
+    transport.flush(nowNanos);
+    return work;
+  }
+
+  /** When the next pass is due, if no input comes and no operation starts. */
+  public long nextDeadline() {
+    long deadline = Math.min(transport.nextDeadline(), liveness.deadline());
+    for (int i = 0; i < peers.active.size(); i++) {
+      deadline = Math.min(deadline, peers.active.get(i).link.nextDeadline());
+    }
+    return deadline;
+  }
+
+  /** Makes the ACKs that were waiting for a reply to ride on due now. */
+  public void prepareToSleep() {
+    for (int i = 0; i < peers.active.size(); i++) {
+      peers.active.get(i).link.hurryAck();
+    }
+  }
+
+  /** The driver was asleep on the transport until now, so no input has lain unread. */
+  public void onWoken(long nowNanos) {
+    port.onInputDrained(nowNanos);
+  }
+
+  /** The arguments must be in range. */
+  public Operation send(MessageBuffer data, int destination, long context, int tag, SendMode mode) {
+    checkOpen();
+    Peer peer = peers.get(destination);
+    Supplier<RuntimeException> ending = peer.ending();
+    if (ending != null) {
+      throw ending.get();
+    }
+    port.tally().count(Counter.MESSAGES_SENT);
+    peers.activate(peer);
+    return peer.outgoing.start(data, context, tag, mode);
+  }
+
+  /** The arguments must be in range. */
+  public Operation receive(MessageBuffer into, int source, long context, int tag) {
+    checkOpen();
+    ReceiveOperation receive = new ReceiveOperation(this, into, source, tag);
+    mailbox.post(receive, context);
+    return receive;
+  }
+
+  /** Whether a receive has left something to send that its sender is waiting for. */
+  public boolean hasAnswersQueued() {
+    return answersQueued;
+  }
+
+  /** Rises whenever an operation ends. */
+  public long endedOperations() {
+    return endedOperations;
+  }
+
+  /** Cancels unmatched receives. Each link is then drained and closed as passes go on. */
+  public void beginClose() {
+    closing = true;
+    mailbox.close();
+    peers.contacted().forEach(peers::activate);
+  }
+
+  public boolean isClosing() {
+    return closing;
+  }
+
+  public boolean isClosed() {
+    return breakdown != null
+        || (closing && peers.contacted().stream().allMatch(Engine::isFinished));
+  }
+
+  /** Throws if some send was never acknowledged or never received. */
+  public void checkNothingLost() {
+    checkNotBroken();
+    if (lostMessages != null) {
+      throw lostMessages.get();
+    }
+  }
+
+  /**
+   * A pass threw, so no state can be trusted. Every operation now fails, and no pass may follow.
+   */
+  public void onBreakdown(Throwable cause) {
+    breakdown = cause;
+    endedOperations++;
+  }
+
+  public @Nullable Throwable breakdown() {
+    return breakdown;
+  }
+
+  public int rank() {
+    return self.rank();
+  }
+
+  public int size() {
+    return self.size();
+  }
+
+  public Driver driver() {
+    return driver;
+  }
+
+  public Counters counters() {
+    return port.tally().snapshot();
+  }
+
+  /** Whether no message, block or user's buffer is held. */
+  public boolean retainsNothing() {
+    return port.pool().lentBlocks() == 0 && peers.contacted().stream().allMatch(Peer::isDrained);
+  }
+
+  Mailbox mailbox() {
+    return mailbox;
+  }
+
+  Inbound inbound() {
+    return inbound;
+  }
+
+  Tally tally() {
+    return port.tally();
+  }
+
+  void onOperationEnded() {
+    endedOperations++;
+  }
+
+  void onAnswerQueued(Peer peer) {
+    peers.activate(peer);
+    answersQueued = true;
+  }
+
+  void onLostMessages(Supplier<RuntimeException> cause) {
+    if (lostMessages == null) {
+      lostMessages = cause;
+    }
+  }
+
+  void onNoMoreMessages(Peer peer, Supplier<RuntimeException> cause) {
+    peers.onEnded(peer);
+
+    mailbox.failReceivesFrom(peer.rank, cause);
+    liveness.failWildcardsIfHopeless();
+  }
+
+  void checkNotBroken() {
+    if (breakdown != null) {
+      throw new DrpmlException(
+          "Rank " + rank() + " has stopped after an internal error: " + breakdown, breakdown);
+    }
+  }
+
+  private void checkOpen() {
+    checkNotBroken();
+    checkState(!closing, "The job is closed.");
+  }
+
+  private int readInput(long nowNanos) {
+    long endedBefore = endedOperations;
+    int polls = 0;
+    while (polls < POLLS_PER_PASS) {
+      if (transport.poll(nowNanos, inbound) == 0) {
+        port.onInputDrained(Math.max(nowNanos, inbound.latestNanos()));
+        break;
+      }
+      polls++;
+      // A caller may be waiting for just this, and finding the socket empty takes a system call.
+      if (endedOperations != endedBefore && inbound.latestNanos() < timerDeadline()) {
+        break;
+      }
+    }
+    return polls;
+  }
+
+  private long timerDeadline() {
+    long deadline = NEVER;
+    for (int i = 0; i < peers.active.size(); i++) {
+      deadline = Math.min(deadline, peers.active.get(i).link.timerDeadline());
+    }
+    return deadline;
+  }
+
+  private void expireTimers(long nowNanos) {
+    liveness.expire(nowNanos);
+    for (int i = 0; i < peers.active.size(); i++) {
+      Peer peer = peers.active.get(i);
+      if (closing) {
+        peer.close(nowNanos);
+      }
+      peer.link.expireTimers(nowNanos);
+    }
+  }
+
+  private static boolean isFinished(Peer peer) {
+    return peer.hasFailed() || peer.link.isClosed() || (!peer.everHeard && peer.isDrained());
+  }
+}

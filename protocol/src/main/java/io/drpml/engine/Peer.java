@@ -1,0 +1,147 @@
+package io.drpml.engine;
+
+import io.drpml.PeerFailedException;
+import io.drpml.reliability.Inlet;
+import io.drpml.reliability.Link;
+import io.drpml.reliability.Port;
+import io.drpml.transport.Memory;
+import io.drpml.wire.AckHeader;
+import io.drpml.wire.FrameType;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** All that a rank knows of another, or of itself as a destination. */
+final class Peer implements Inlet {
+  final Engine engine;
+  final int rank;
+  final Link link;
+  final Outgoing outgoing;
+  final Incoming incoming;
+
+  /** Unmatched receives that name this peer. */
+  int postedReceives;
+
+  /** Whether the lists in {@link Peers} hold this peer. */
+  boolean active;
+
+  boolean watched;
+
+  boolean everHeard;
+  boolean heardSinceSweep;
+  long silentNanos;
+
+  /** Why operations with this peer fail, once it has closed or failed. */
+  private @Nullable Supplier<RuntimeException> ending;
+
+  /** Why no further message will come from this peer, once that is known. */
+  private @Nullable Supplier<RuntimeException> silence;
+
+  private boolean failed;
+
+  Peer(Engine engine, Port port, int rank) {
+    this.engine = engine;
+    this.rank = rank;
+    link = new Link(port, rank, this);
+    outgoing = new Outgoing(this, port.limits().eagerBytes());
+    incoming = new Incoming(this);
+  }
+
+  boolean isUsable() {
+    return ending == null && !link.isClosing();
+  }
+
+  /** A failed peer's frames are ignored, and it is sent none. */
+  boolean hasFailed() {
+    return failed;
+  }
+
+  @Nullable Supplier<RuntimeException> ending() {
+    return ending;
+  }
+
+  @Nullable Supplier<RuntimeException> whyNoMoreMessages() {
+    return silence;
+  }
+
+  boolean isDrained() {
+    return link.isDrained() && outgoing.isIdle() && incoming.isIdle();
+  }
+
+  /** Whether something here cannot end until the peer answers. */
+  boolean isAwaited() {
+    return !failed
+        && (!isDrained() || postedReceives > 0 || (link.isClosing() && !link.isClosed()));
+  }
+
+  void onAck(long nowNanos, AckHeader ack) {
+    link.onAck(nowNanos, ack);
+    if (ending == null && link.isPeerClosing()) {
+      end("Rank " + rank + " has closed.", "");
+    }
+    outgoing.onCreditChanged();
+  }
+
+  /** Moves the close on, as far as the link's state allows. */
+  void close(long nowNanos) {
+    outgoing.finish();
+    if (everHeard && isDrained()) {
+      link.close(nowNanos);
+    }
+  }
+
+  void onFinished() {
+    expectNoMore(
+        () ->
+            new PeerFailedException(rank, "Rank " + rank + " is closing, and will send no more."));
+  }
+
+  @Override
+  public void onBundle(
+      FrameType type, boolean networkOrder, Memory memory, int offset, int length) {
+    engine.inbound().readBundle(this, type, networkOrder, memory, offset, length);
+  }
+
+  @Override
+  public void onViolation(String what) {
+    fail(
+        "Rank " + rank + " broke the protocol: it sent " + what + ".",
+        " Check that all ranks run the same version of drpml.");
+  }
+
+  void fail(String whatHappened, String advice) {
+    failed = true;
+    if (ending == null) {
+      end(whatHappened, advice);
+    }
+  }
+
+  private void end(String whatHappened, String advice) {
+    int unacknowledged = link.undeliveredMessages();
+    String doubt =
+        switch (unacknowledged) {
+          case 0 -> "";
+          case 1 -> " 1 message is unacknowledged and may or may not have arrived.";
+          default ->
+              " "
+                  + unacknowledged
+                  + " messages are unacknowledged and may or may not have arrived.";
+        };
+    Supplier<RuntimeException> cause =
+        () -> new PeerFailedException(rank, whatHappened + doubt + advice);
+    ending = cause;
+    link.abandon();
+    incoming.failAll(cause);
+    if (outgoing.failAll(cause) + unacknowledged > 0) {
+      engine.onLostMessages(cause);
+    }
+    engine.mailbox().dropEnvelopesFrom(rank);
+    expectNoMore(cause);
+  }
+
+  private void expectNoMore(Supplier<RuntimeException> cause) {
+    if (silence == null) {
+      silence = cause;
+      engine.onNoMoreMessages(this, cause);
+    }
+  }
+}

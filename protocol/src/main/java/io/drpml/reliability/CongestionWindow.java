@@ -1,0 +1,165 @@
+package io.drpml.reliability;
+
+import static io.drpml.transport.Transport.NEVER;
+
+import com.google.common.primitives.Longs;
+
+/**
+ * How many bytes may be in flight, and how fast they may leave.
+ *
+ * <p>The window is what the path holds plus an allowance of bytes that may stand in queues. The
+ * first part follows from round trips, so random loss does not touch it. The allowance shrinks when
+ * loss comes together with a standing queue, which is how a full queue looks.
+ */
+final class CongestionWindow {
+  /** One write with segmentation offload. */
+  private static final int BATCH_BYTES = 64 << 10;
+
+  /** Enough to hold a fair share against TCP, and well within a switch's buffer. */
+  private static final int BASE_ALLOWANCE_BYTES = 96 << 10;
+
+  /** A fast flow needs more, to ride out its hosts' pauses. */
+  private static final long ALLOWANCE_NANOS = 500_000;
+
+  private static final int MAX_ALLOWANCE_BYTES = 1 << 20;
+  private static final int MAX_WINDOW_BYTES = 1 << 28;
+  private static final double BACK_OFF = 0.7;
+  private static final double PACING_GAIN = 1.25;
+
+  /** A sleeping rank wakes no more often than this, so it must be able to catch up in a burst. */
+  private static final long PACING_SLACK_NANOS = 1_000_000;
+
+  /** How long the least round trip is trusted, since a route can change. */
+  private static final long LEAST_ROUND_TRIP_LIFE_NANOS = 10_000_000_000L;
+
+  private final int frameBytes;
+  private long windowBytes;
+  private double allowanceBytes = BASE_ALLOWANCE_BYTES;
+  private double velocity = 1;
+  private long leastNanos = NEVER;
+  private long leastSeenAtNanos;
+  private long paceNanos;
+
+  private long roundEnd;
+  private long roundLeastNanos = NEVER;
+  private long roundLeastCertainNanos = NEVER;
+  private boolean roundHadLoss;
+  private boolean roundWasLimited;
+
+  CongestionWindow(int frameBytes) {
+    this.frameBytes = frameBytes;
+    windowBytes = initialBytes();
+  }
+
+  long bytes() {
+    return windowBytes;
+  }
+
+  /** Zero until the first sample. */
+  long leastRoundTripNanos() {
+    return leastNanos == NEVER ? 0 : leastNanos;
+  }
+
+  /** Waiting for this much room keeps writes large. */
+  static long worthSendingBytes(long windowBytes) {
+    return Math.min(BATCH_BYTES, windowBytes / 4);
+  }
+
+  long nextSendNanos() {
+    return paceNanos;
+  }
+
+  void onSent(long nowNanos, int bytes) {
+    double nanos = bytes * leastRoundTripNanos() / (PACING_GAIN * windowBytes);
+    paceNanos = Math.max(paceNanos, nowNanos - PACING_SLACK_NANOS) + (long) nanos;
+  }
+
+  /** The window or its pace held data back. Only then is there reason to grow. */
+  void onLimited() {
+    roundWasLimited = true;
+  }
+
+  void onLoss() {
+    roundHadLoss = true;
+  }
+
+  void onSilence() {
+    windowBytes = Math.min(windowBytes, initialBytes());
+    velocity = 1;
+  }
+
+  /**
+   * The true round trip lies between the two figures: {@code certainNanos} leaves out all time in
+   * which either end may not have been reading.
+   */
+  void onRoundTrip(long nowNanos, long roundTripNanos, long certainNanos) {
+    if (roundTripNanos <= leastNanos) {
+      leastNanos = roundTripNanos;
+      leastSeenAtNanos = nowNanos;
+    }
+    roundLeastNanos = Math.min(roundLeastNanos, roundTripNanos);
+    roundLeastCertainNanos = Math.min(roundLeastCertainNanos, certainNanos);
+  }
+
+  /** Adjusts once for each round trip. Follows {@link #onRoundTrip}. */
+  void onEcho(long nowNanos, long echoed, long nextTransmission, long roundTripNanos) {
+    if (echoed < roundEnd) {
+      return;
+    }
+    adjustAllowance();
+    adjustWindow(roundTripNanos);
+    if (nowNanos - leastSeenAtNanos > LEAST_ROUND_TRIP_LIFE_NANOS) {
+      // Drain our own queue first, or it would be measured as part of the path.
+      setWindow((windowBytes - queuedBytes(roundLeastNanos)) / 2);
+      leastNanos = roundLeastNanos;
+      leastSeenAtNanos = nowNanos;
+    }
+    roundEnd = nextTransmission;
+    roundLeastNanos = NEVER;
+    roundLeastCertainNanos = NEVER;
+    roundHadLoss = false;
+    roundWasLimited = false;
+  }
+
+  private void adjustAllowance() {
+    double standing = queuedBytes(roundLeastCertainNanos);
+    if (roundHadLoss && standing > frameBytes) {
+      allowanceBytes = Math.max(frameBytes, BACK_OFF * Math.min(allowanceBytes, standing));
+      return;
+    }
+    double forRate = (double) windowBytes * ALLOWANCE_NANOS / roundLeastNanos;
+    double most = Math.max(BASE_ALLOWANCE_BYTES, Math.min(MAX_ALLOWANCE_BYTES, forRate));
+    allowanceBytes =
+        Math.min(most, allowanceBytes + Math.max(frameBytes / 2.0, allowanceBytes / 16));
+  }
+
+  private void adjustWindow(long lastRoundTripNanos) {
+    double spare = allowanceBytes - queuedBytes(roundLeastNanos);
+    if (spare < 0) {
+      setWindow(windowBytes + spare);
+      velocity = 1;
+    } else if (roundWasLimited) {
+      // Each round that finds the queue empty doubles the step, to fill a long path quickly.
+      boolean empty = queuedBytes(lastRoundTripNanos) < allowanceBytes / 2;
+      velocity = empty ? velocity : 1;
+      double step = Math.min(windowBytes, velocity * spare / 2);
+      velocity = empty && step < windowBytes ? 2 * velocity : velocity;
+      setWindow(windowBytes + step);
+    }
+  }
+
+  /** Our own bytes that stand in queues, if a full window takes this long. */
+  private double queuedBytes(long roundTripNanos) {
+    return roundTripNanos <= leastNanos
+        ? 0
+        : windowBytes * (1 - (double) leastNanos / roundTripNanos);
+  }
+
+  private void setWindow(double bytes) {
+    windowBytes = Longs.constrainToRange((long) bytes, 2L * frameBytes, MAX_WINDOW_BYTES);
+  }
+
+  private long initialBytes() {
+    return Math.max(BATCH_BYTES, 2L * frameBytes);
+  }
+}

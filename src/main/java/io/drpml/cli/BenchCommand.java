@@ -1,0 +1,70 @@
+package io.drpml.cli;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import io.drpml.Quantities;
+import io.drpml.cli.bench.BenchRank;
+import io.drpml.cli.bench.Workload;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "bench", description = "Measures latency or throughput between two processes.")
+final class BenchCommand implements Callable<Integer> {
+  private static final long MAX_BYTES = 1 << 30;
+
+  @Parameters(
+      paramLabel = "pingpong|stream",
+      description = "One message in flight, or windows of 64.")
+  private Workload workload = Workload.PINGPONG;
+
+  @Option(names = "--size", paramLabel = "BYTES", description = "Such as 8 or 1MiB (default: 8).")
+  private String size = "8";
+
+  @Option(names = "--seconds", paramLabel = "S", description = "How long to measure (default: 2).")
+  private double seconds = 2;
+
+  @Option(
+      names = "--warmup",
+      paramLabel = "TIME",
+      description = "How long to run first (default: 2s).")
+  private Duration warmup = Duration.ofSeconds(2);
+
+  @Option(names = "--heap", description = "Uses a byte array instead of a direct buffer.")
+  private boolean heap;
+
+  @Option(
+      names = {"-n", "--ranks"},
+      paramLabel = "2",
+      description = "A benchmark has two ranks.")
+  private int ranks = 2;
+
+  @Option(names = "--json", description = "Prints the result as one line of JSON.")
+  private boolean json;
+
+  @Mixin private JobOptions job = new JobOptions();
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    long bytes = Quantities.parseBytes(size);
+    checkArgument(bytes <= MAX_BYTES, "--size %s is out of range: it must be from 0 to 1GiB", size);
+    checkArgument(
+        seconds > 0 && seconds <= 1e6,
+        "--seconds %s is out of range: it must be above 0, up to a million",
+        seconds);
+    checkArgument(ranks == 2, "-n %s is out of range: a benchmark has 2 ranks", ranks);
+    return job.launch(
+        ranks,
+        BenchRank.class,
+        workload,
+        bytes,
+        heap,
+        warmup,
+        Duration.ofNanos((long) (seconds * 1e9)),
+        json);
+  }
+}

@@ -1,0 +1,97 @@
+package io.drpml.cli;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import io.drpml.Setting;
+import io.drpml.Settings;
+import io.drpml.cli.launch.ExitStatus;
+import io.drpml.cli.launch.Launcher;
+import io.drpml.cli.launch.Program;
+import io.drpml.faultinject.FaultPlan;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of every command that starts ranks. */
+final class JobOptions {
+  /** More JVMs than this on one machine is a typing mistake. */
+  private static final int MAX_LOCAL_RANKS = 1024;
+
+  @Option(
+      names = "--transport",
+      paramLabel = "gm|tcp",
+      description = "The transport (default: gm).")
+  private @Nullable String transport;
+
+  @Option(
+      names = "--faults",
+      paramLabel = "PLAN",
+      description =
+          "Faults to inject, such as \"loss 5%% corrupt 1%% reorder 10%% duplicate 1%% delay 200us\".")
+  private List<String> faults = new ArrayList<>();
+
+  @Option(
+      names = "--seed",
+      paramLabel = "N",
+      description = "Seeds faults and traffic (default: 1).")
+  private @Nullable String seed;
+
+  @Option(
+      names = "--set",
+      paramLabel = "NAME=VALUE",
+      description = "Changes a setting; drpml info lists them.")
+  private Map<String, String> changes = new LinkedHashMap<>();
+
+  @Option(
+      names = "--jvm-option",
+      paramLabel = "OPTION",
+      description = "Goes to each rank's JVM, such as --jvm-option=-Xmx128m.")
+  List<String> jvmOptions = new ArrayList<>();
+
+  /** Checks everything that can be checked before a rank starts. */
+  Settings settings(int ranks) {
+    checkArgument(
+        ranks >= 1 && ranks <= MAX_LOCAL_RANKS,
+        "-n %s is out of range: it must be from 1 to %s",
+        ranks,
+        MAX_LOCAL_RANKS);
+    Settings settings = Settings.defaults().withEnvironment(System.getenv());
+    for (Map.Entry<String, String> change : changes.entrySet()) {
+      settings = settings.with(change.getKey(), change.getValue());
+    }
+    settings = transport == null ? settings : settings.with(Setting.TRANSPORT, transport);
+    settings = seed == null ? settings : settings.with(Setting.SEED, seed);
+    settings =
+        faults.isEmpty() ? settings : settings.with(Setting.FAULTS, String.join("\n", faults));
+    FaultPlan.parse(settings.get(Setting.FAULTS)).checkRanks(ranks);
+    return settings;
+  }
+
+  /** Runs one of drpml's own rank programs, which explain every status that they choose. */
+  int launch(int ranks, Class<?> main, Object... arguments)
+      throws IOException, InterruptedException {
+    Settings settings = settings(ranks);
+    try (Launcher launcher = new Launcher()) {
+      Optional<Launcher.Failure> failure =
+          launcher.run(ranks, settings, Program.builtIn(jvmOptions, main, arguments));
+      if (failure.isPresent() && failure.get().status() > ExitStatus.LOST_PEER) {
+        System.err.println(describe(failure.get()));
+        return ExitStatus.LOST_PEER;
+      }
+      return failure.map(Launcher.Failure::status).orElse(ExitStatus.OK);
+    }
+  }
+
+  static String describe(Launcher.Failure failure) {
+    return "drpml: rank "
+        + failure.rank()
+        + " ended with status "
+        + failure.status()
+        + ", so the job was stopped.";
+  }
+}

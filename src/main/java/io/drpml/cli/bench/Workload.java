@@ -1,0 +1,7 @@
+package io.drpml.cli.bench;
+
+/** The two benchmarks. */
+public enum Workload {
+  PINGPONG,
+  STREAM
+}
