@@ -87,14 +87,17 @@ public final class MessageBuffer {
     checkFromIndexSize(fromByte, length, bytes);
     checkFromIndexSize(index, length, target.limit());
     checkArgument(!target.isReadOnly(), "target is read-only");
-    RawMemory.copy(
-        base,
-        offset + fromByte,
-        RawMemory.baseOf(target),
-        RawMemory.offsetOf(target) + index,
-        length);
-    Reference.reachabilityFence(owner);
-    Reference.reachabilityFence(target);
+    try {
+      RawMemory.copy(
+          base,
+          offset + fromByte,
+          RawMemory.baseOf(target),
+          RawMemory.offsetOf(target) + index,
+          length);
+    } finally {
+      Reference.reachabilityFence(owner);
+      Reference.reachabilityFence(target);
+    }
   }
 
   /** Copies bytes from an index of the source to any offset of the message. */
@@ -102,14 +105,17 @@ public final class MessageBuffer {
     checkFromIndexSize(toByte, length, bytes);
     checkFromIndexSize(index, length, source.limit());
     checkState(!readOnly, "the buffer is read-only");
-    RawMemory.copy(
-        RawMemory.baseOf(source),
-        RawMemory.offsetOf(source) + index,
-        base,
-        offset + toByte,
-        length);
-    Reference.reachabilityFence(owner);
-    Reference.reachabilityFence(source);
+    try {
+      RawMemory.copy(
+          RawMemory.baseOf(source),
+          RawMemory.offsetOf(source) + index,
+          base,
+          offset + toByte,
+          length);
+    } finally {
+      Reference.reachabilityFence(owner);
+      Reference.reachabilityFence(source);
+    }
   }
 
   /** A new direct buffer over the same bytes, or null if they can only be packed. */

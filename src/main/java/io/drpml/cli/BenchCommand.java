@@ -4,7 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import io.drpml.Quantities;
 import io.drpml.cli.bench.BenchRank;
-import io.drpml.cli.bench.Workload;
+import io.drpml.cli.bench.Benchmark;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -20,7 +20,7 @@ final class BenchCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "pingpong|stream",
       description = "One message in flight, or windows of 64.")
-  private Workload workload = Workload.PINGPONG;
+  private Benchmark benchmark = Benchmark.PINGPONG;
 
   @Option(names = "--size", paramLabel = "BYTES", description = "Such as 8 or 1MiB (default: 8).")
   private String size = "8";
@@ -60,7 +60,7 @@ final class BenchCommand implements Callable<Integer> {
     return job.launch(
         ranks,
         BenchRank.class,
-        workload,
+        benchmark,
         bytes,
         heap,
         warmup,

@@ -63,9 +63,9 @@ public final class FaultyTransport extends ForwardingTransport {
   }
 
   @Override
-  public void flush(long nowNanos) {
+  public long flush(long nowNanos) {
     held.sendDue(nowNanos, inner);
-    inner.flush(nowNanos);
+    return inner.flush(nowNanos);
   }
 
   @Override

@@ -12,6 +12,9 @@ public interface Driver {
   /** A message was queued for this rank; it leaves now, or with the next batch. */
   void onQueued(int destination, long bytes);
 
+  /** Whether the calling thread's interrupt flag is set. May be called at any time. */
+  boolean isInterrupted();
+
   /** Makes what progress can be made without waiting. */
   void poll();
 

@@ -9,6 +9,7 @@ import io.drpml.DrpmlException;
 import io.drpml.MessageBuffer;
 import io.drpml.Setting;
 import io.drpml.Settings;
+import io.drpml.Status;
 import io.drpml.reliability.Port;
 import io.drpml.reliability.Tally;
 import io.drpml.transport.SelfLoop;
@@ -31,13 +32,13 @@ public final class Engine {
   private final Mailbox mailbox;
   private final Inbound inbound;
   private final Liveness liveness;
+  private Status lastStatus = new Status(0, 0, 0);
   private long endedOperations;
   private boolean answersQueued;
   private boolean closing;
   private @Nullable Supplier<RuntimeException> lostMessages;
   private @Nullable Throwable breakdown;
 
-  @SuppressWarnings("ConstructorLeaksThis")
   public Engine(Identity self, Settings settings, Transport network, Driver driver) {
     this.self = self;
     this.driver = driver;
@@ -63,23 +64,15 @@ public final class Engine {
     int work = 0;
     answersQueued = false;
     List<Peer> active = peers.active;
-    int kept = 0;
     for (int i = 0; i < active.size(); i++) {
       Peer peer = active.get(i);
       work += !peer.hasFailed() && peer.link.send(nowNanos) ? 1 : 0;
-      peer.active = !peer.hasFailed() && peer.link.nextDeadline() != NEVER;
-      if (peer.active) {
-        active.set(kept++, peer);
-      }
     }
-    while (active.size() > kept) {
-      active.remove(active.size() - 1);
+    long flushedNanos = transport.flush(nowNanos);
+    for (int i = 0; i < active.size(); i++) {
+      active.get(i).link.onFlushed(flushedNanos);
     }
-    // The next pass starts with another peer, so that a full transport refuses each in turn.
-    if (kept > 1) {
-      active.add(active.remove(0));
-    }
-    transport.flush(nowNanos);
+    peers.dropIdle();
     return work;
   }
 
@@ -190,6 +183,14 @@ public final class Engine {
   /** Whether no message, block or user's buffer is held. */
   public boolean retainsNothing() {
     return port.pool().lentBlocks() == 0 && peers.contacted().stream().allMatch(Peer::isDrained);
+  }
+
+  /** Runs of like messages share one status, which spares most waits an allocation. */
+  Status status(int source, int tag, long bytes) {
+    if (lastStatus.source() != source || lastStatus.tag() != tag || lastStatus.bytes() != bytes) {
+      lastStatus = new Status(source, tag, bytes);
+    }
+    return lastStatus;
   }
 
   Mailbox mailbox() {

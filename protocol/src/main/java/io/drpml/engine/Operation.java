@@ -67,7 +67,7 @@ public abstract class Operation implements Request, Goal {
     } finally {
       driver.exit();
     }
-    if (Thread.currentThread().isInterrupted()) {
+    if (driver.isInterrupted()) {
       throw new WaitInterruptedException(
           "Interrupted while waiting for " + this + ", which goes on.");
     }

@@ -1,5 +1,7 @@
 package io.drpml.engine;
 
+import static io.drpml.transport.Transport.NEVER;
+
 import io.drpml.Communicator;
 import io.drpml.PeerFailedException;
 import io.drpml.reliability.Port;
@@ -51,6 +53,24 @@ final class Peers {
       peer.active = true;
       active.add(peer);
       watch(peer);
+    }
+  }
+
+  /** Also moves the first to the end, so that a full transport refuses each in turn. */
+  void dropIdle() {
+    int kept = 0;
+    for (int i = 0; i < active.size(); i++) {
+      Peer peer = active.get(i);
+      peer.active = !peer.hasFailed() && peer.link.nextDeadline() != NEVER;
+      if (peer.active && kept++ != i) {
+        active.set(kept - 1, peer);
+      }
+    }
+    while (active.size() > kept) {
+      active.remove(active.size() - 1);
+    }
+    if (kept > 1) {
+      active.add(active.remove(0));
     }
   }
 

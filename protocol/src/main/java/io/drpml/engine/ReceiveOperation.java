@@ -47,7 +47,7 @@ final class ReceiveOperation extends Operation {
 
   @Override
   Status status() {
-    return new Status(source, tag, messageBytes);
+    return engine.status(source, tag, messageBytes);
   }
 
   @Override

@@ -42,7 +42,7 @@ final class SendOperation extends Operation implements Receipt {
 
   @Override
   Status status() {
-    return new Status(engine.rank(), tag, buffer.bytes());
+    return engine.status(engine.rank(), tag, buffer.bytes());
   }
 
   @Override

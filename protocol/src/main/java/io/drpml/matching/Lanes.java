@@ -140,7 +140,7 @@ final class Lanes<T> {
   /** Fibonacci hashing: the top bits of the product depend on every bit of the key. */
   private int bucket(long context, int source, int tag) {
     long key = context * 0xD1B54A32D192ED03L + ((long) source << Integer.SIZE) + tag;
-    return (int) (key * 0x9E3779B97F4A7C15L >>> Long.numberOfLeadingZeros(buckets.length - 1L));
+    return (int) ((key * 0x9E3779B97F4A7C15L) >>> Long.numberOfLeadingZeros(buckets.length - 1L));
   }
 
   @SuppressWarnings("unchecked")

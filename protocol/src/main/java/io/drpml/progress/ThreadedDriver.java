@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * happens. The others follow: they park until their goal is met or the lead is free. When no caller
  * has run a pass for a while, a helper thread does, so ACKs and resends go on during computation.
  */
+@SuppressWarnings("ThreadPriorityCheck") // Yielding is for speed; nothing depends on it.
 public final class ThreadedDriver implements Driver {
   private static final long TAKEOVER_NANOS = 1_000_000;
 
@@ -56,7 +57,6 @@ public final class ThreadedDriver implements Driver {
 
   private record Follower(Goal goal, Condition wake) {}
 
-  @SuppressWarnings("ConstructorLeaksThis")
   private ThreadedDriver(Identity self, Settings settings, Transport transport, int ranksOnHost) {
     this.transport = transport;
     engine = new Engine(self, settings, transport, this);
@@ -129,6 +129,11 @@ public final class ThreadedDriver implements Driver {
   }
 
   @Override
+  public boolean isInterrupted() {
+    return Thread.currentThread().isInterrupted();
+  }
+
+  @Override
   public void poll() {
     batching.endBurst();
     callerPass(MonotonicClock.nowNanos());
@@ -166,6 +171,7 @@ public final class ThreadedDriver implements Driver {
   }
 
   /** Returns whether the thread was interrupted. */
+  @SuppressWarnings("WaitNotInLoop") // The loop is in await.
   private boolean follow(Goal goal, long timeoutNanos) {
     Follower follower = new Follower(goal, lock.newCondition());
     signalFollowers();

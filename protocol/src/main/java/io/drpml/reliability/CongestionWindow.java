@@ -9,7 +9,7 @@ import com.google.common.primitives.Longs;
  *
  * <p>The window is what the path holds plus an allowance of bytes that may stand in queues. The
  * first part follows from round trips, so random loss does not touch it. The allowance shrinks when
- * loss comes together with a standing queue, which is how a full queue looks.
+ * a queue overflows.
  */
 final class CongestionWindow {
   /** One write with segmentation offload. */
@@ -23,6 +23,10 @@ final class CongestionWindow {
 
   private static final int MAX_ALLOWANCE_BYTES = 1 << 20;
   private static final int MAX_WINDOW_BYTES = 1 << 28;
+
+  /** A round trip this much above the least can be the kernel's doing, and shows no queue. */
+  private static final long JITTER_NANOS = 10_000;
+
   private static final double BACK_OFF = 0.7;
   private static final double PACING_GAIN = 1.25;
 
@@ -33,6 +37,7 @@ final class CongestionWindow {
   private static final long LEAST_ROUND_TRIP_LIFE_NANOS = 10_000_000_000L;
 
   private final int frameBytes;
+  private final OverflowDetector overflow = new OverflowDetector();
   private long windowBytes;
   private double allowanceBytes = BASE_ALLOWANCE_BYTES;
   private double velocity = 1;
@@ -40,13 +45,15 @@ final class CongestionWindow {
   private long leastSeenAtNanos;
   private long paceNanos;
 
+  private long roundStart;
   private long roundEnd;
   private long roundLeastNanos = NEVER;
   private long roundLeastCertainNanos = NEVER;
-  private boolean roundHadLoss;
+
   private boolean roundWasLimited;
 
-  CongestionWindow(int frameBytes) {
+  CongestionWindow(int frameBytes, long firstTransmission) {
+    roundStart = firstTransmission;
     this.frameBytes = frameBytes;
     windowBytes = initialBytes();
   }
@@ -79,8 +86,8 @@ final class CongestionWindow {
     roundWasLimited = true;
   }
 
-  void onLoss() {
-    roundHadLoss = true;
+  void onLoss(long transmission) {
+    overflow.onLoss(transmission);
   }
 
   void onSilence() {
@@ -90,9 +97,13 @@ final class CongestionWindow {
 
   /**
    * The true round trip lies between the two figures: {@code certainNanos} leaves out all time in
-   * which either end may not have been reading.
+   * which the sender was still writing, or either end may not have been reading.
    */
   void onRoundTrip(long nowNanos, long roundTripNanos, long certainNanos) {
+    if (roundTripNanos < leastNanos / 2) {
+      // The pace was set by a round trip that a pause had stretched.
+      paceNanos = Math.min(paceNanos, nowNanos);
+    }
     if (roundTripNanos <= leastNanos) {
       leastNanos = roundTripNanos;
       leastSeenAtNanos = nowNanos;
@@ -106,7 +117,8 @@ final class CongestionWindow {
     if (echoed < roundEnd) {
       return;
     }
-    adjustAllowance();
+    adjustAllowance(echoed + 1 - roundStart);
+
     adjustWindow(roundTripNanos);
     if (nowNanos - leastSeenAtNanos > LEAST_ROUND_TRIP_LIFE_NANOS) {
       // Drain our own queue first, or it would be measured as part of the path.
@@ -114,23 +126,28 @@ final class CongestionWindow {
       leastNanos = roundLeastNanos;
       leastSeenAtNanos = nowNanos;
     }
+    roundStart = echoed + 1;
     roundEnd = nextTransmission;
     roundLeastNanos = NEVER;
     roundLeastCertainNanos = NEVER;
-    roundHadLoss = false;
+
     roundWasLimited = false;
   }
 
-  private void adjustAllowance() {
-    double standing = queuedBytes(roundLeastCertainNanos);
-    if (roundHadLoss && standing > frameBytes) {
-      allowanceBytes = Math.max(frameBytes, BACK_OFF * Math.min(allowanceBytes, standing));
+  private void adjustAllowance(long frames) {
+    double standing = queuedBytes(roundLeastCertainNanos - JITTER_NANOS);
+    boolean queueStood = standing > Math.min(frameBytes, windowBytes / 8);
+    long overflowed = overflow.endRound(frames, queueStood);
+    if (overflowed > 0) {
+      allowanceBytes = Math.max(frameBytes / 2.0, BACK_OFF * Math.min(allowanceBytes, standing));
+      // What was lost took up window, but no room on the path.
+      setWindow(windowBytes * Math.max(0.5, 1 - (double) overflowed / frames));
       return;
     }
     double forRate = (double) windowBytes * ALLOWANCE_NANOS / roundLeastNanos;
     double most = Math.max(BASE_ALLOWANCE_BYTES, Math.min(MAX_ALLOWANCE_BYTES, forRate));
     allowanceBytes =
-        Math.min(most, allowanceBytes + Math.max(frameBytes / 2.0, allowanceBytes / 16));
+        Math.min(most, allowanceBytes + Math.max(frameBytes / 8.0, allowanceBytes / 16));
   }
 
   private void adjustWindow(long lastRoundTripNanos) {
@@ -142,7 +159,7 @@ final class CongestionWindow {
       // Each round that finds the queue empty doubles the step, to fill a long path quickly.
       boolean empty = queuedBytes(lastRoundTripNanos) < allowanceBytes / 2;
       velocity = empty ? velocity : 1;
-      double step = Math.min(windowBytes, velocity * spare / 2);
+      double step = Math.min((double) windowBytes, velocity * spare / 2);
       velocity = empty && step < windowBytes ? 2 * velocity : velocity;
       setWindow(windowBytes + step);
     }
@@ -156,7 +173,7 @@ final class CongestionWindow {
   }
 
   private void setWindow(double bytes) {
-    windowBytes = Longs.constrainToRange((long) bytes, 2L * frameBytes, MAX_WINDOW_BYTES);
+    windowBytes = Longs.constrainToRange((long) bytes, frameBytes, MAX_WINDOW_BYTES);
   }
 
   private long initialBytes() {

@@ -113,18 +113,26 @@ public final class Link {
     }
   }
 
-  /** Sends due fragments, and after them any ACK that is due or can share their write. */
+  /** Sends due fragments, and any ACK that is due or can share their write. */
   public boolean send(long nowNanos) {
     if (nowNanos < retryNanos) {
       return false;
     }
     boolean hasData = nowNanos >= sender.sendDeadline();
-    boolean taken = !hasData || sender.send(nowNanos);
     long ackDue = receiver.acks.dueNanos();
     boolean hasAck = nowNanos >= ackDue || (hasData && ackDue != NEVER);
-    taken &= !hasAck || sendAck(nowNanos);
+    // After little data, the ACK fits in the last datagram and costs no packet.
+    boolean ackFirst = hasAck && sender.outbox.holdsMuch();
+    boolean taken = !ackFirst || sendAck(nowNanos);
+    taken &= !hasData || sender.send(nowNanos);
+    taken &= !hasAck || ackFirst || sendAck(nowNanos);
     retryNanos = taken ? 0 : nowNanos + RETRY_NANOS;
     return hasData || hasAck;
+  }
+
+  /** What {@link #send} gave the transport had left by this time. */
+  public void onFlushed(long nowNanos) {
+    sender.onFlushed(nowNanos);
   }
 
   /** Makes an ACK that is owed due now, because the rank is about to sleep. */

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * busier the link, the more messages share a frame.
  */
 public final class Outbox {
+  private static final int MUCH_BYTES = 16 << 10;
+
   private final Port port;
   private final int bundleBytes;
   private final ArrayDeque<SendVfrag> bundles = new ArrayDeque<>(2);
@@ -60,6 +62,11 @@ public final class Outbox {
 
   boolean isEmpty() {
     return bundles.isEmpty() && transfers.isEmpty();
+  }
+
+  /** Whether what waits takes long enough on the wire that an ACK should not queue behind it. */
+  boolean holdsMuch() {
+    return !transfers.isEmpty() || (!bundles.isEmpty() && bundles.getFirst().bytes > MUCH_BYTES);
   }
 
   int messages() {

@@ -12,6 +12,9 @@ final class ProbeTimer {
   /** A guess until the first answer: too long for a rack, too short for a continent. */
   private static final long FIRST_ANSWER_NANOS = 500_000;
 
+  /** A peer that computes holds ACKs for about this long. Longer means that one was lost. */
+  private static final long MAX_HELD_NANOS = 2_000_000;
+
   /** On a lossy link a few probes in a row can be lost with nothing else amiss. */
   private static final int STEADY_PROBES = 3;
 
@@ -28,14 +31,22 @@ final class ProbeTimer {
     unanswered++;
   }
 
-  /** The time is from a transmission to its ACK, however long the peer held that. */
-  void onAnswer(long nowNanos, long tookNanos) {
-    // One stall of either process must not slow the next twenty repairs.
-    long sample = Math.min(tookNanos, 2 * intervalNanos(unanswered));
-    answerNanos =
-        answerNanos == 0 ? Math.max(1, tookNanos) : answerNanos + (sample - answerNanos) / 8;
+  void onAnswer(long nowNanos) {
     startNanos = nowNanos;
     unanswered = 0;
+  }
+
+  /** The time from a transmission to its ACK, and how much of that the peer held the ACK. */
+  void onSample(long tookNanos, long heldNanos) {
+    long sample = Math.max(1, tookNanos - Math.max(0, heldNanos - MAX_HELD_NANOS));
+    if (answerNanos == 0) {
+      answerNanos = sample;
+    } else if (sample < answerNanos / 4) {
+      answerNanos /= 2;
+    } else {
+      // One stall of either process must not slow the next twenty repairs.
+      answerNanos += (Math.min(sample, 2 * intervalNanos(0)) - answerNanos) / 8;
+    }
   }
 
   long deadline() {

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * passed, which holds for resends too.
  */
 final class Recovery {
+  /** An answer that took longer was held up by a stopped process, and says nothing of the path. */
+  private static final long MAX_SAMPLE_NANOS = 1_000_000_000;
+
   private final SendWindow window;
   private final CongestionWindow congestion;
   private final ProbeTimer probes;
@@ -60,6 +63,12 @@ final class Recovery {
     settleIfNothingOpen();
   }
 
+  void onFlushed(long nowNanos) {
+    if (log.stampDepartures(nowNanos)) {
+      probes.restart(nowNanos);
+    }
+  }
+
   /** Comes after the window has taken the ACK's masks. */
   void onAck(long nowNanos, AckHeader ack, long unreadNanos) {
     long highest = ack.transmission();
@@ -101,18 +110,14 @@ final class Recovery {
       }
       reschedule(number);
       reorder.onLoss();
-      congestion.onLoss();
+      congestion.onLoss(number);
     }
     log.judgeBefore(number);
   }
 
-  /** Makes the last fragment sent due again, unless it is acknowledged or too large for a guess. */
-  boolean rescheduleTail(int maxBytes, int fragmentBytes) {
-    long last = log.next() - 1;
-    SendVfrag vfrag = unackedVfrag(last);
-    return vfrag != null
-        && vfrag.fragmentLength(log.index(last), fragmentBytes) <= maxBytes
-        && reschedule(last) != null;
+  /** Makes the last transmission's fragment due again, if it has an unacknowledged one. */
+  boolean rescheduleTail() {
+    return reschedule(log.next() - 1) != null;
   }
 
   void trim() {
@@ -120,15 +125,16 @@ final class Recovery {
   }
 
   private void measure(long nowNanos, AckHeader ack, long unreadNanos) {
-    long answerNanos = nowNanos - log.sentNanos(echoed);
-    if (ack.heldNanos() == Integer.MAX_VALUE || ack.heldNanos() > answerNanos) {
-      probes.onAnswer(nowNanos, Math.min(answerNanos, roundTripNanos));
+    long sinceSentNanos = nowNanos - log.sentNanos(echoed);
+    long sinceLeftNanos = nowNanos - log.leftNanos(echoed);
+    probes.onAnswer(nowNanos);
+    if (sinceSentNanos > MAX_SAMPLE_NANOS || ack.heldNanos() > sinceSentNanos) {
       return;
     }
-    roundTripNanos = Math.max(1, answerNanos - ack.heldNanos());
-    probes.onAnswer(nowNanos, answerNanos);
-    congestion.onRoundTrip(
-        nowNanos, roundTripNanos, roundTripNanos - ack.unreadNanos() - unreadNanos);
+    probes.onSample(sinceLeftNanos, ack.heldNanos());
+    roundTripNanos = Math.max(1, sinceSentNanos - ack.heldNanos());
+    long certainNanos = sinceLeftNanos - ack.heldNanos() - ack.unreadNanos() - unreadNanos;
+    congestion.onRoundTrip(nowNanos, roundTripNanos, certainNanos);
     congestion.onEcho(nowNanos, echoed, log.next(), roundTripNanos);
   }
 

@@ -47,6 +47,17 @@ final class SendWindow {
     return eagerBytes > 0;
   }
 
+  long unackedBytes() {
+    long bytes = 0;
+    for (long id = oldestId; id < nextId; id++) {
+      SendVfrag vfrag = get(id);
+      bytes +=
+          Math.min(
+              vfrag.bytes, Long.bitCount(vfrag.all & ~vfrag.acked) * port.limits().fragmentBytes());
+    }
+    return bytes;
+  }
+
   int messages() {
     return Arrays.stream(ring).filter(Objects::nonNull).mapToInt(vfrag -> vfrag.messages).sum();
   }

@@ -15,7 +15,7 @@ final class Sender {
   /** Two writes with segmentation offload; then input and other peers get their turn. */
   private static final int BYTES_PER_PASS = 2 * 44 * 1472;
 
-  /** A probe repeats a fragment up to this size, which repairs it at once, and else only asks. */
+  /** When no more than this is unacknowledged, a probe repeats the tail; else it only asks. */
   private static final int MAX_PROBE_BYTES = 2048;
 
   /** What a receiver is taken to have room for until it says otherwise. */
@@ -33,7 +33,11 @@ final class Sender {
   private final Recovery recovery;
   private int peerWindowBytes = FIRST_PEER_WINDOW_BYTES;
   private boolean pingDue;
+
+  /** One due fragment may leave although the window is closed. */
   private boolean probeDue;
+
+  private boolean tailRepeated;
 
   /** Set when the window fills, until enough of it is free again. */
   private boolean windowClosed;
@@ -45,7 +49,8 @@ final class Sender {
     congestionIsOurs = !port.controlsCongestion();
     outbox = new Outbox(port);
     window = new SendWindow(port);
-    congestion = new CongestionWindow(FragHeader.BYTES + fragmentBytes);
+    congestion =
+        new CongestionWindow(FragHeader.BYTES + fragmentBytes, port.limits().counterStart() + 1);
     recovery = new Recovery(window, congestion, probes, port.limits().counterStart());
   }
 
@@ -93,8 +98,8 @@ final class Sender {
     }
     if (nowNanos >= probeDeadline()) {
       probes.onProbe(nowNanos);
-      probeDue =
-          window.dueFragments() > 0 || recovery.rescheduleTail(MAX_PROBE_BYTES, fragmentBytes);
+      tailRepeated = window.unackedBytes() <= MAX_PROBE_BYTES && recovery.rescheduleTail();
+      probeDue = window.dueFragments() > 0;
       pingDue |= !probeDue;
       if (probes.isSilent()) {
         congestion.onSilence();
@@ -140,6 +145,10 @@ final class Sender {
     return true;
   }
 
+  void onFlushed(long nowNanos) {
+    recovery.onFlushed(nowNanos);
+  }
+
   /** Drops everything. No user's buffer is read after this. */
   void abandon() {
     window.clear();
@@ -171,9 +180,10 @@ final class Sender {
     window.onSent(vfrag, index);
     recovery.onFragmentSent(nowNanos, vfrag, index, frameBytes);
     congestion.onSent(nowNanos, frameBytes);
-    probes.restart(nowNanos);
+
     windowClosed |= fillsWindow;
     probeDue = false;
+    tailRepeated = false;
     return frameBytes;
   }
 
@@ -192,7 +202,7 @@ final class Sender {
     if ((vfrag.nacked & bit) != 0) {
       port.tally().count(Counter.RESENT_AFTER_NACK);
     } else if ((vfrag.sent & bit) != 0) {
-      port.tally().count(probeDue ? Counter.RESENT_AS_PROBE : Counter.RESENT_AFTER_GAP);
+      port.tally().count(tailRepeated ? Counter.RESENT_AS_PROBE : Counter.RESENT_AFTER_GAP);
     }
   }
 

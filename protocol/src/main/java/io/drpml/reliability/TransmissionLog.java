@@ -15,17 +15,21 @@ final class TransmissionLog {
   private static final int BYTES_THROUGH = 1;
   private static final int VFRAG = 2;
   private static final int INDEX = 3;
-  private static final int FIELDS = 4;
+  private static final int LEFT_NANOS = 4;
+  private static final int FIELDS = 5;
 
   private long[] entries = new long[MIN_ENTRIES * FIELDS];
   private long oldest;
   private long unjudged;
+  private long unstamped;
   private long next;
+  private int capacity = MIN_ENTRIES;
   private long totalBytes;
 
   TransmissionLog(long first) {
     oldest = first;
     unjudged = first;
+    unstamped = first;
     next = first;
   }
 
@@ -52,8 +56,8 @@ final class TransmissionLog {
   }
 
   void add(long nowNanos, long vfrag, int index, int bytes) {
-    if (2 * (next - unjudged) >= capacity()) {
-      resize(2 * capacity());
+    if (2 * (next - unjudged) >= capacity) {
+      resize(2 * capacity);
     }
     totalBytes += bytes;
     int at = slot(next++);
@@ -61,7 +65,21 @@ final class TransmissionLog {
     entries[at + BYTES_THROUGH] = totalBytes;
     entries[at + VFRAG] = vfrag;
     entries[at + INDEX] = index;
-    oldest = Math.max(oldest, next - capacity());
+    oldest = Math.max(oldest, next - capacity);
+  }
+
+  /** Notes that all transmissions have left by now. Returns whether there were new ones. */
+  boolean stampDepartures(long nowNanos) {
+    boolean any = unstamped < next;
+    for (; unstamped < next; unstamped++) {
+      entries[slot(unstamped) + LEFT_NANOS] = nowNanos;
+    }
+    return any;
+  }
+
+  /** A transmission left between its {@link #sentNanos} and this. */
+  long leftNanos(long number) {
+    return entries[slot(number) + LEFT_NANOS];
   }
 
   long sentNanos(long number) {
@@ -87,26 +105,23 @@ final class TransmissionLog {
 
   /** Gives back the memory of a past burst. */
   void trim() {
-    if (unjudged == next && capacity() > MIN_ENTRIES) {
+    if (unjudged == next && capacity > MIN_ENTRIES) {
       resize(MIN_ENTRIES);
     }
   }
 
-  private void resize(int capacity) {
-    long[] resized = new long[capacity * FIELDS];
-    oldest = Math.max(oldest, next - capacity);
+  private void resize(int newCapacity) {
+    long[] resized = new long[newCapacity * FIELDS];
+    oldest = Math.max(oldest, next - newCapacity);
     for (long number = oldest; number < next; number++) {
       System.arraycopy(
-          entries, slot(number), resized, ((int) number & (capacity - 1)) * FIELDS, FIELDS);
+          entries, slot(number), resized, ((int) number & (newCapacity - 1)) * FIELDS, FIELDS);
     }
     entries = resized;
-  }
-
-  private int capacity() {
-    return entries.length / FIELDS;
+    capacity = newCapacity;
   }
 
   private int slot(long number) {
-    return ((int) number & (capacity() - 1)) * FIELDS;
+    return ((int) number & (capacity - 1)) * FIELDS;
   }
 }

@@ -1,6 +1,6 @@
 package io.drpml.cli.bench;
 
-/** What a benchmark measured. Its components are the fields of the JSON form. */
+/** What a benchmark measured. Its components are fields of the JSON form. */
 interface Result {
   String text();
 }

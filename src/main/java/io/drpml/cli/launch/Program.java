@@ -19,7 +19,7 @@ public record Program(
   /** One of drpml's own rank programs. */
   public static Program builtIn(List<String> jvmOptions, Class<?> main, Object... arguments) {
     return new Program(
-        jvmOptions,
+        JvmFlags.forBuiltIn(jvmOptions),
         List.of(),
         main.getName(),
         Arrays.stream(arguments).map(String::valueOf).toList());
@@ -34,11 +34,10 @@ public record Program(
   List<String> commandLine() {
     ImmutableList.Builder<String> words = ImmutableList.builder();
     words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    // Chronicle and JNA use both, which newer JDKs would warn of in every rank's output.
-    if (Runtime.version().feature() >= 23) {
-      words.add("--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow");
-    }
-    words.addAll(jvmOptions).add("-cp", classPathWith(classPath), RankMain.class.getName());
+    words
+        .addAll(JvmFlags.forRank())
+        .addAll(jvmOptions)
+        .add("-cp", classPathWith(classPath), RankMain.class.getName());
     return words
         .add(String.valueOf(ProcessHandle.current().pid()), mainClass)
         .addAll(arguments)

@@ -3,7 +3,6 @@ package io.drpml.cli.launch;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.Iterables;
 import com.google.common.io.MoreFiles;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
@@ -38,7 +37,7 @@ public final class SourceFile {
           "%s does not compile",
           source);
       JavacTask parser = (JavacTask) compiler.getTask(null, files, null, options, null, units);
-      return firstClass(Iterables.getOnlyElement(parser.parse()), source);
+      return firstClass(parser.parse().iterator().next(), source);
     }
   }
 

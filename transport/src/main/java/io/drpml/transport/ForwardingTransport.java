@@ -21,8 +21,8 @@ public abstract class ForwardingTransport implements Transport {
   }
 
   @Override
-  public void flush(long nowNanos) {
-    inner.flush(nowNanos);
+  public long flush(long nowNanos) {
+    return inner.flush(nowNanos);
   }
 
   @Override

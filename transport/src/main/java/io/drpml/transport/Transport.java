@@ -21,8 +21,11 @@ public interface Transport extends AutoCloseable {
    */
   boolean trySend(long nowNanos, int peer, ByteBuffer header, ByteBuffer payload);
 
-  /** Ends a batch: frames that were taken may be held until this call. */
-  void flush(long nowNanos);
+  /**
+   * Ends a batch: frames that were taken may be held until this call. Returns the time at which the
+   * writing ended, so that its length is not mistaken for the network's.
+   */
+  long flush(long nowNanos);
 
   /**
    * Lends some of the waiting frames to the sink, which may send meanwhile. Returns zero when there

@@ -132,7 +132,9 @@ final class Fabric {
     // A frame leaves when it is taken, and the timeline does the waiting, so the rest are empty.
 
     @Override
-    public void flush(long nowNanos) {}
+    public long flush(long nowNanos) {
+      return nowNanos;
+    }
 
     @Override
     public void await(long timeoutNanos) {}

@@ -28,7 +28,6 @@ final class SimRank implements Driver {
   private long wakeNanos = NEVER;
   private boolean paused;
 
-  @SuppressWarnings("ConstructorLeaksThis")
   SimRank(Identity self, Settings settings, FaultPlan plan, Timeline timeline, Fabric fabric) {
     this.timeline = timeline;
     transport =
@@ -58,6 +57,11 @@ final class SimRank implements Driver {
   @Override
   public void onQueued(int destination, long bytes) {
     wakeNow();
+  }
+
+  @Override
+  public boolean isInterrupted() {
+    return false;
   }
 
   @Override

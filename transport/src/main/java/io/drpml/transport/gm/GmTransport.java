@@ -4,45 +4,50 @@ import static io.drpml.transport.Transport.NEVER;
 
 import com.google.common.primitives.Ints;
 import io.drpml.transport.FrameSink;
-import io.drpml.transport.Memory;
 import io.drpml.transport.MonotonicClock;
 import io.drpml.transport.socket.Prefix;
 import io.drpml.transport.socket.Readiness;
 import io.drpml.transport.socket.SocketTransport;
 import io.drpml.transport.socket.Sockets;
+import java.io.Closeable;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
-import java.net.StandardProtocolFamily;
-import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
-import java.nio.channels.DatagramChannel;
-import java.nio.channels.SelectionKey;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Unreliable datagrams through one UDP port. Frames for the same peer leave in one write. */
+/** Unreliable datagrams over UDP. Frames for the same peer leave in one write. */
 public final class GmTransport implements SocketTransport {
   private static final Logger LOG = LoggerFactory.getLogger(GmTransport.class);
 
   private static final int IPV4_UDP_HEADER_BYTES = 28;
   private static final int IPV6_UDP_HEADER_BYTES = 48;
 
-  private final DatagramChannel channel;
-  private final InetSocketAddress localAddress;
-  private final Readiness readiness;
-  private final SelectionKey key;
-  private final Limits limits;
+  /**
+   * A connected socket saves a route lookup on every write, a tenth of a small message's time, but
+   * takes a port of the host. So the first peers get one each, and the rest share a socket.
+   */
+  private static final int MAX_CONNECTED_OUTLETS = 32;
+
+  private final InetAddress local;
+  private final Options options;
   private final int segmentBytes;
   private final Batch batch;
-  private final Memory input = Memory.allocate(1 << 16);
+  private final Limits limits;
+  private final Readiness readiness;
+  private final Intake intake;
+  private final Outlet sharedOutlet;
+  private final List<Closeable> sockets = new ArrayList<>();
   private List<InetSocketAddress> peers = List.of();
+  private @Nullable Outlet[] outlets = new Outlet[0];
+  private int connectedOutlets;
   private int batchPeer;
-  private boolean offloading;
 
   /**
    * How a port is set up.
@@ -53,49 +58,40 @@ public final class GmTransport implements SocketTransport {
    */
   public record Options(int segmentBytes, int socketBufferBytes, boolean offload) {}
 
-  public GmTransport(InetAddress address, Options options) throws IOException {
-    boolean ipv4 = address instanceof Inet4Address;
-    int mtu = NetworkInterface.getByInetAddress(address).getMTU();
-    int fitsMtu = mtu - (ipv4 ? IPV4_UDP_HEADER_BYTES : IPV6_UDP_HEADER_BYTES);
+  public GmTransport(InetAddress local, Options options) throws IOException {
+    this.local = local;
+    this.options = options;
+    int mtu = NetworkInterface.getByInetAddress(local).getMTU();
+    int fitsMtu =
+        mtu - (local instanceof Inet4Address ? IPV4_UDP_HEADER_BYTES : IPV6_UDP_HEADER_BYTES);
     // Half a batch at most, so that a write always has room for two datagrams.
     segmentBytes = Batch.alignDown(Ints.min(options.segmentBytes(), fitsMtu, Batch.MAX_BYTES / 2));
     batch = new Batch(segmentBytes);
-
-    channel =
-        DatagramChannel.open(ipv4 ? StandardProtocolFamily.INET : StandardProtocolFamily.INET6);
     try {
-      channel.setOption(StandardSocketOptions.SO_RCVBUF, options.socketBufferBytes());
-      channel.setOption(StandardSocketOptions.SO_SNDBUF, options.socketBufferBytes());
-      channel.bind(new InetSocketAddress(address, 0)).configureBlocking(false);
-      localAddress = (InetSocketAddress) channel.getLocalAddress();
-      // The kernel charges its own bookkeeping to the buffer, so not all of it holds frames.
-      int usableBytes = channel.getOption(StandardSocketOptions.SO_RCVBUF) / 4 * 3;
-      limits = new Limits(segmentBytes - Prefix.BYTES, usableBytes, false);
-      readiness = new Readiness();
-      key = readiness.register(channel, SelectionKey.OP_READ, null);
+      readiness = owned(new Readiness());
+      intake = owned(new Intake(local, options, readiness));
+      sharedOutlet = owned(new Outlet(local, null, options, segmentBytes, readiness));
     } catch (IOException e) {
-      Sockets.close(channel);
+      sockets.forEach(Sockets::close);
       throw e;
     }
-    if (options.offload()) {
-      offloading = Offload.segmentWrites(channel, segmentBytes);
-      Offload.coalesceReads(channel);
-    }
+    limits = new Limits(segmentBytes - Prefix.BYTES, intake.usableBytes(), false);
   }
 
-  /** Whether a batch of datagrams leaves in one system call. */
-  public boolean isOffloading() {
-    return offloading;
+  /** Whether a batch of datagrams for this peer leaves in one system call. */
+  public boolean isOffloading(int peer) {
+    return outlet(peer).isOffloading();
   }
 
   @Override
   public InetSocketAddress localAddress() {
-    return localAddress;
+    return intake.address();
   }
 
   @Override
   public void setPeers(List<InetSocketAddress> addresses) {
     peers = List.copyOf(addresses);
+    outlets = new Outlet[peers.size()];
   }
 
   @Override
@@ -117,61 +113,17 @@ public final class GmTransport implements SocketTransport {
   }
 
   @Override
-  public void flush(long nowNanos) {
+  public long flush(long nowNanos) {
     if (batch.isEmpty()) {
-      return;
+      return nowNanos;
     }
-    while (!batch.isEmpty() && writeNext()) {}
-    readiness.setInterest(
-        key, SelectionKey.OP_READ | (batch.isEmpty() ? 0 : SelectionKey.OP_WRITE));
-  }
-
-  /** Returns false when the socket is full. */
-  private boolean writeNext() {
-    ByteBuffer datagrams = batch.unsent(!offloading);
-    int bytes = datagrams.remaining();
-    try {
-      if (channel.send(datagrams, peers.get(batchPeer)) == 0) {
-        return false;
-      }
-    } catch (IOException e) {
-      if (offloading && resendsWithoutOffload()) {
-        return true;
-      }
-      // No route, a firewall, a link that is down: all are loss.
-      LOG.debug("A datagram for rank {} was not sent", batchPeer, e);
-    }
-    batch.onSent(bytes);
-    return true;
-  }
-
-  /**
-   * The kernel refuses offload on a path with a smaller MTU and on some devices. That was the cause
-   * if a plain datagram goes through, and then offload stays off.
-   */
-  private boolean resendsWithoutOffload() {
-    Offload.segmentWrites(channel, 0);
-    try {
-      batch.onSent(channel.send(batch.unsent(true), peers.get(batchPeer)));
-      offloading = false;
-    } catch (IOException e) {
-      Offload.segmentWrites(channel, segmentBytes);
-    }
-    return !offloading;
+    outlet(batchPeer).write(batch, peers.get(batchPeer));
+    return MonotonicClock.nowNanos();
   }
 
   @Override
   public int poll(long nowNanos, FrameSink sink) {
-    ByteBuffer buffer = input.view(0, input.capacity());
-    try {
-      if (channel.receive(buffer) == null) {
-        return 0;
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    Batch.split(MonotonicClock.nowNanos(), input, buffer.position(), sink);
-    return 1;
+    return intake.poll(sink) ? 1 : 0;
   }
 
   @Override
@@ -191,7 +143,29 @@ public final class GmTransport implements SocketTransport {
 
   @Override
   public void close() {
-    Sockets.close(readiness);
-    Sockets.close(channel);
+    sockets.forEach(Sockets::close);
+  }
+
+  private Outlet outlet(int peer) {
+    Outlet outlet = outlets[peer];
+    if (outlet == null) {
+      outlet = connectedOutlets++ < MAX_CONNECTED_OUTLETS ? connect(peer) : sharedOutlet;
+      outlets[peer] = outlet;
+    }
+    return outlet;
+  }
+
+  private Outlet connect(int peer) {
+    try {
+      return owned(new Outlet(local, peers.get(peer), options, segmentBytes, readiness));
+    } catch (IOException e) {
+      LOG.debug("Rank {} gets no socket of its own", peer, e);
+      return sharedOutlet;
+    }
+  }
+
+  private <T extends Closeable> T owned(T socket) {
+    sockets.add(socket);
+    return socket;
   }
 }

@@ -7,19 +7,25 @@ import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A selector that one thread may sleep on while another polls, and that loses no wake-up. */
 public final class Readiness implements Closeable {
-  private static final Consumer<SelectionKey> IGNORE = key -> {};
 
   private final Selector selector;
   private final ReentrantLock selecting = new ReentrantLock();
 
   // A poll swallows the selector's own pending wake-up, so it is remembered here too.
   private volatile boolean woken;
+
+  // Guarded by selecting.
+  private final List<SelectionKey> sleepOnly = new ArrayList<>();
+  private boolean resting;
+  private boolean sleptLately;
 
   public Readiness() throws IOException {
     selector = Selector.open();
@@ -30,6 +36,29 @@ public final class Readiness implements Closeable {
     SelectionKey key = channel.register(selector, interest, attachment);
     showChangeToSleeper();
     return key;
+  }
+
+  /** For a channel that is read without asking the selector, whose input must only end a sleep. */
+  public void registerForSleep(SelectableChannel channel) throws ClosedChannelException {
+    sleepOnly.add(register(channel, SelectionKey.OP_READ, null));
+  }
+
+  /**
+   * If no one has slept since the last call, stops watching the sleep-only channels until someone
+   * does. The kernel works for each packet that reaches a watched socket.
+   */
+  public void restIfAwake() {
+    if (selecting.tryLock()) {
+      try {
+        if (!resting && !sleptLately) {
+          setResting(true);
+          poll(key -> {});
+        }
+        sleptLately = false;
+      } finally {
+        selecting.unlock();
+      }
+    }
   }
 
   public void setInterest(SelectionKey key, int interest) {
@@ -57,8 +86,12 @@ public final class Readiness implements Closeable {
   public void await(long timeoutNanos) {
     selecting.lock();
     try {
+      sleptLately = true;
+      if (resting) {
+        setResting(false);
+      }
       if (!woken && timeoutNanos > 0) {
-        selector.select(IGNORE, (timeoutNanos - 1) / 1_000_000 + 1);
+        selector.select(key -> {}, (timeoutNanos - 1) / 1_000_000 + 1);
       }
       woken = false;
     } catch (IOException e) {
@@ -76,6 +109,11 @@ public final class Readiness implements Closeable {
   @Override
   public void close() throws IOException {
     selector.close();
+  }
+
+  private void setResting(boolean rest) {
+    resting = rest;
+    sleepOnly.forEach(key -> key.interestOps(rest ? 0 : SelectionKey.OP_READ));
   }
 
   private void showChangeToSleeper() {

@@ -6,10 +6,8 @@ import io.drpml.transport.socket.Readiness;
 import io.drpml.transport.socket.Sockets;
 import java.io.Closeable;
 import java.io.IOException;
-import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.StandardProtocolFamily;
 import java.net.StandardSocketOptions;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.ServerSocketChannel;
@@ -58,7 +56,7 @@ final class Connector implements Closeable {
     this.rank = rank;
     this.readiness = readiness;
     this.connections = connections;
-    listener = ServerSocketChannel.open(familyOf(address));
+    listener = ServerSocketChannel.open(Sockets.familyOf(address));
     try {
       listener.bind(new InetSocketAddress(address, 0), BACKLOG).configureBlocking(false);
       localAddress = (InetSocketAddress) listener.getLocalAddress();
@@ -94,7 +92,8 @@ final class Connector implements Closeable {
     InetSocketAddress address = peers.get(connection.peer);
     Hello hello = new Hello(job, rank, connection.peer, ++connection.attempt);
     try {
-      Handshake dial = begin(nowNanos, SocketChannel.open(familyOf(address.getAddress())), hello);
+      Handshake dial =
+          begin(nowNanos, SocketChannel.open(Sockets.familyOf(address.getAddress())), hello);
       connection.dial = dial;
       configure(dial);
       dial.channel.connect(address);
@@ -211,11 +210,5 @@ final class Connector implements Closeable {
     if (handshake.dialled != null) {
       connections.apply(handshake.dialled.destination()).dial = null;
     }
-  }
-
-  private static StandardProtocolFamily familyOf(InetAddress address) {
-    return address instanceof Inet4Address
-        ? StandardProtocolFamily.INET
-        : StandardProtocolFamily.INET6;
   }
 }

@@ -32,7 +32,7 @@ record Hello(long job, int source, int destination, long attempt) {
   }
 
   Hello reply() {
-    return new Hello(job, destination, source, attempt);
+    return new Hello(job, /* source= */ destination, /* destination= */ source, attempt);
   }
 
   private static int checksum(ByteBuffer bytes) {

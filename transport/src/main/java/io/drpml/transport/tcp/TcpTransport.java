@@ -2,6 +2,7 @@ package io.drpml.transport.tcp;
 
 import io.drpml.transport.BlockPool;
 import io.drpml.transport.FrameSink;
+import io.drpml.transport.MonotonicClock;
 import io.drpml.transport.socket.Prefix;
 import io.drpml.transport.socket.Readiness;
 import io.drpml.transport.socket.SocketTransport;
@@ -79,7 +80,10 @@ public final class TcpTransport implements SocketTransport {
   }
 
   @Override
-  public void flush(long nowNanos) {
+  public long flush(long nowNanos) {
+    if (unflushed.isEmpty()) {
+      return nowNanos;
+    }
     for (int i = unflushed.size() - 1; i >= 0; i--) {
       Connection connection = unflushed.get(i);
       if (!connection.flush()) {
@@ -87,6 +91,7 @@ public final class TcpTransport implements SocketTransport {
         unflushed.remove(i);
       }
     }
+    return MonotonicClock.nowNanos();
   }
 
   @Override

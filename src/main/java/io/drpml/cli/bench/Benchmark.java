@@ -1,7 +1,7 @@
 package io.drpml.cli.bench;
 
 /** The two benchmarks. */
-public enum Workload {
+public enum Benchmark {
   PINGPONG,
   STREAM
 }

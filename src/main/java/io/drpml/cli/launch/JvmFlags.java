@@ -1,0 +1,63 @@
+package io.drpml.cli.launch;
+
+import com.google.common.collect.ImmutableList;
+import java.util.List;
+
+/** The JVM flags of a launched rank. A rank needs none of them; they make it quiet and quick. */
+final class JvmFlags {
+  /**
+   * The seams of the fast path. Left alone, the JIT compiler inlines the whole path again under
+   * each of its entry points, and takes seconds of a core that the ranks are using.
+   */
+  private static final ImmutableList<String> COMPILED_APART =
+      ImmutableList.of(
+          "io.drpml.progress.ThreadedDriver::lead",
+          "io.drpml.progress.ThreadedDriver::run",
+          "io.drpml.engine.Engine::progress",
+          "io.drpml.engine.Engine::transmit",
+          "io.drpml.engine.Inbound::onFrame",
+          "io.drpml.engine.Inbound::readBundle",
+          "io.drpml.engine.Peer::onAck",
+          "io.drpml.engine.Endpoint::start",
+          "io.drpml.engine.Endpoint::post",
+          "io.drpml.reliability.Sender::send*",
+          "io.drpml.reliability.Link::sendAck",
+          "io.drpml.reliability.Link::onFragment",
+          "io.drpml.reliability.Port::trySend",
+          "io.drpml.wire.Gate::check",
+          "io.drpml.transport.gm.GmTransport::flush",
+          "io.drpml.transport.gm.GmTransport::poll",
+          "io.drpml.transport.tcp.TcpTransport::flush",
+          "io.drpml.transport.tcp.TcpTransport::poll");
+
+  private JvmFlags() {}
+
+  /**
+   * drpml's own rank programs keep almost nothing on the heap, so a nursery that stays in the
+   * processor's cache suits them. A user who chooses a collector gets that instead.
+   */
+  static List<String> forBuiltIn(List<String> userOptions) {
+    if (userOptions.stream().anyMatch(option -> option.matches("-XX:\\+Use\\w+GC"))) {
+      return userOptions;
+    }
+    return ImmutableList.<String>builder()
+        .add("-XX:+UseSerialGC", "-Xmn8m")
+        .addAll(userOptions)
+        .build();
+  }
+
+  static List<String> forRank() {
+    ImmutableList.Builder<String> flags = ImmutableList.builder();
+    // Without these, Chronicle and newer JDKs print warnings in every rank's output.
+    flags.add(
+        "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",
+        "--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED",
+        "--add-exports=java.base/sun.nio.ch=ALL-UNNAMED");
+    if (Runtime.version().feature() >= 23) {
+      flags.add("--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow");
+    }
+    flags.add("-XX:CompileCommand=quiet");
+    COMPILED_APART.forEach(method -> flags.add("-XX:CompileCommand=dontinline," + method));
+    return flags.build();
+  }
+}

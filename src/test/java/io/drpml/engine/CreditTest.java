@@ -1,0 +1,67 @@
+package io.drpml.engine;
+
+import static io.drpml.TestData.buffer;
+import static io.drpml.faultinject.sim.SeenFrame.ofType;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drpml.Counter;
+import io.drpml.Request;
+import io.drpml.Setting;
+import io.drpml.faultinject.sim.SimLink;
+import io.drpml.faultinject.sim.Simulation;
+import io.drpml.wire.FrameType;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class CreditTest {
+  private static final Duration A_WHILE = Duration.ofMillis(50);
+
+  @Test
+  void aFloodStopsAtTheByteCreditAndTheLastMessageCanStillBeMatchedFirst() {
+    Simulation sim = Simulation.ofRanks(2).set(Setting.CREDIT_BYTES, 10_000).build();
+    List<Request> sends =
+        IntStream.range(0, 100).mapToObj(tag -> sim.world(0).isend(buffer(1000), 1, tag)).toList();
+    sim.runFor(A_WHILE);
+
+    assertThat(sim.counters(0).get(Counter.BYTES_DELIVERED)).isEqualTo(10_000);
+    assertThat(sends).filteredOn(Request::test).hasSize(10);
+
+    for (int tag = 99; tag >= 0; tag--) {
+      assertThat(sim.world(1).recv(buffer(1000), 0, tag).bytes()).isEqualTo(1000);
+    }
+    sim.assertNothingRetained();
+  }
+
+  @Test
+  void aReceiverThatKeepsUpNeverCausesARendezvous() {
+    Simulation sim = Simulation.ofRanks(2).set(Setting.CREDIT_BYTES, 10_000).build();
+    SimLink link = sim.link(0, 1);
+    IntStream.range(0, 100).forEach(i -> sim.world(1).irecv(buffer(1000), 0, 0));
+
+    IntStream.range(0, 100).forEach(i -> sim.world(0).send(buffer(1000), 1, 0));
+
+    sim.assertNothingRetained();
+    assertThat(sim.counters(1).get(Counter.MESSAGES_RECEIVED)).isEqualTo(100);
+    assertThat(link.frames()).noneMatch(ofType(FrameType.RNDV));
+  }
+
+  @Test
+  void aBlockedSenderRecoversFromALostCreditUpdate() {
+    Simulation sim = Simulation.ofRanks(2).set(Setting.CREDIT_ENVELOPES, 2).build();
+    sim.world(0).send(buffer(1), 1, 0);
+    sim.world(0).send(buffer(2), 1, 0);
+    Request blocked = sim.world(0).isend(buffer(3), 1, 0);
+    sim.runFor(A_WHILE);
+    assertThat(blocked.test()).isFalse();
+
+    sim.link(1, 0).dropOnce(ofType(FrameType.ACK));
+    sim.world(1).recv(buffer(9), 0, 0);
+    sim.runFor(Duration.ofMillis(1));
+    assertThat(sim.link(1, 0).faultsApplied()).isEqualTo(1);
+    assertThat(blocked.test()).isFalse();
+
+    assertThat(blocked.await(Duration.ofMillis(200)).bytes()).isEqualTo(3);
+  }
+}

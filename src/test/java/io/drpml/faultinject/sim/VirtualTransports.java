@@ -1,0 +1,21 @@
+package io.drpml.faultinject.sim;
+
+import io.drpml.transport.Transport;
+
+/** The simulator's transports with no engines on them. */
+public final class VirtualTransports {
+  private final Timeline timeline = new Timeline();
+  private final Fabric fabric = new Fabric(timeline, Network.RACK);
+
+  public Transport next() {
+    return fabric.attach(() -> {});
+  }
+
+  public long now() {
+    return timeline.nowNanos();
+  }
+
+  public void advance(long nanos) {
+    timeline.runUntil(() -> false, now() + nanos);
+  }
+}

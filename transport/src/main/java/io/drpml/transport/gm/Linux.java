@@ -1,0 +1,55 @@
+package io.drpml.transport.gm;
+
+import com.sun.jna.Native;
+import com.sun.jna.Platform;
+import io.drpml.transport.Memory;
+import io.drpml.transport.RawMemory;
+import java.nio.channels.DatagramChannel;
+import net.openhft.chronicle.core.UnsafeMemory;
+
+/** What Linux offers for UDP and the JDK does not. */
+final class Linux {
+  static final boolean AVAILABLE = Platform.isLinux() && Platform.is64Bit();
+
+  private static final int SOL_UDP = 17;
+  private static final int UDP_SEGMENT = 103;
+  private static final int UDP_GRO = 104;
+
+  static {
+    if (AVAILABLE) {
+      Native.register(Platform.C_LIBRARY_NAME);
+    }
+  }
+
+  private Linux() {}
+
+  static int descriptorOf(DatagramChannel channel) {
+    return UnsafeMemory.unsafeGetInt(channel, RawMemory.fieldOffset(channel.getClass(), "fdVal"));
+  }
+
+  /** Makes the kernel cut each write into datagrams of this size; zero turns that off. */
+  static boolean segmentWrites(DatagramChannel channel, int segmentBytes) {
+    return set(channel, UDP_SEGMENT, segmentBytes);
+  }
+
+  /** Lets one read return several datagrams, end to end. */
+  static void coalesceReads(DatagramChannel channel) {
+    set(channel, UDP_GRO, 1);
+  }
+
+  /** Reads without asking for the source. Returns the length, or -1 if there is nothing to read. */
+  static int read(int descriptor, Memory into) {
+    return (int) recv(descriptor, RawMemory.offsetOf(into.buffer()), into.capacity(), 0);
+  }
+
+  private static boolean set(DatagramChannel channel, int option, int value) {
+    return AVAILABLE
+        && setsockopt(descriptorOf(channel), SOL_UDP, option, new int[] {value}, Integer.BYTES)
+            == 0;
+  }
+
+  private static native int setsockopt(
+      int descriptor, int level, int option, int[] value, int valueBytes);
+
+  private static native long recv(int descriptor, long address, long capacity, int flags);
+}
