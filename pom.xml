@@ -114,6 +114,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- A peer to measure against. -->
+      <groupId>io.aeron</groupId>
+      <artifactId>aeron-all</artifactId>
+      <version>1.47.4</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.4.1</version>
@@ -235,7 +242,7 @@
             <includes>
               <include>**/src/*/java/**/*.java</include>
               <include>examples/*.java</include>
-              <include>bench/**/*.java</include>
+              <include>src/test/*/*.java</include>
             </includes>
             <googleJavaFormat>
               <version>${formatter.version}</version>
@@ -275,13 +282,15 @@
             <artifactId>build-helper-maven-plugin</artifactId>
             <executions>
               <execution>
-                <id>lint-examples</id>
+                <id>lint-programs</id>
                 <goals>
                   <goal>add-test-source</goal>
                 </goals>
                 <configuration>
                   <sources>
                     <source>examples</source>
+                    <source>src/test/benchmarks</source>
+                    <source>src/test/peers</source>
                   </sources>
                 </configuration>
               </execution>
@@ -332,7 +341,7 @@
                   <compilerArgs>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <!-- The examples are single source files, and so have no package. -->
+                    <!-- The examples and benchmarks are single source files, and so have no package. -->
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=io.drpml -Xep:DefaultPackage:OFF</arg>
                   </compilerArgs>
                 </configuration>

@@ -11,6 +11,8 @@ import io.drpml.faultinject.FaultPlan;
 import io.drpml.faultinject.FaultyTransport;
 import io.drpml.progress.ThreadedDriver;
 import io.drpml.transport.Transport;
+import io.drpml.transport.gm.Board;
+import io.drpml.transport.gm.GmOptions;
 import io.drpml.transport.gm.GmTransport;
 import io.drpml.transport.socket.SocketTransport;
 import io.drpml.transport.tcp.TcpTransport;
@@ -21,7 +23,6 @@ import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -121,12 +122,12 @@ public final class Job implements AutoCloseable {
   }
 
   public Counters counters() {
-    return locked(driver.engine()::counters);
+    return driver.locked(driver.engine()::counters);
   }
 
   /** What the fault plan has done to the frames that this rank sent. */
   public FaultCount injected(FaultKind kind) {
-    return locked(() -> faulty == null ? FaultCount.NONE : faulty.count(kind));
+    return driver.locked(() -> faulty == null ? FaultCount.NONE : faulty.count(kind));
   }
 
   /**
@@ -141,13 +142,16 @@ public final class Job implements AutoCloseable {
     driver.close();
   }
 
-  private <T> T locked(Supplier<T> read) {
-    driver.enter();
-    try {
-      return read.get();
-    } finally {
-      driver.exit();
-    }
+  private static GmOptions gmOptions(Settings settings) {
+    return new GmOptions(
+        settings.get(Setting.GM_MAX_BOARDS),
+        settings.get(Setting.GM_PORT_BASE),
+        settings.get(Setting.GM_MAX_PORTS),
+        settings.get(Setting.GM_SEGMENT_SIZE),
+        settings.get(Setting.GM_SOCKET_BUFFER),
+        settings.get(Setting.GM_SEND_TOKENS),
+        settings.get(Setting.GM_RECEIVE_TOKENS),
+        settings.get(Setting.GM_OFFLOAD));
   }
 
   private static SocketTransport open(Identity self, Settings settings) {
@@ -157,12 +161,7 @@ public final class Job implements AutoCloseable {
       if (settings.get(Setting.TRANSPORT).equals("tcp")) {
         return new TcpTransport(loopback, self.job(), self.rank());
       }
-      return new GmTransport(
-          loopback,
-          new GmTransport.Options(
-              settings.get(Setting.GM_SEGMENT_SIZE),
-              settings.get(Setting.GM_SOCKET_BUFFER),
-              settings.get(Setting.GM_OFFLOAD)));
+      return new GmTransport(Board.discover(loopback::equals), gmOptions(settings));
     } catch (IOException e) {
       throw new DrpmlException(
           "Rank "

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.drpml.faultinject.FaultKind;
 import io.drpml.transport.ForwardingTransport;
+import io.drpml.transport.Priority;
 import io.drpml.transport.Transport;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -172,7 +173,11 @@ class JobTest {
             new ForwardingTransport(inner) {
               @Override
               public boolean trySend(
-                  long nowNanos, int peer, ByteBuffer header, ByteBuffer payload) {
+                  long nowNanos,
+                  int peer,
+                  Priority priority,
+                  ByteBuffer header,
+                  ByteBuffer payload) {
                 throw new IllegalStateException("planted");
               }
             };

@@ -17,7 +17,7 @@ class SettingsTest {
   @ParameterizedTest
   @CsvSource({"65536", "64KiB", "64 kib", "' 0.0625MiB '"})
   void aSizeMayBeTypedInManyWays(String text) {
-    assertThat(Settings.defaults().with("Eager.Limit", text).get(Setting.EAGER_LIMIT))
+    assertThat(Settings.defaults().with("Eager_Limit", text).get(Setting.EAGER_LIMIT))
         .isEqualTo(65_536);
   }
 
@@ -27,9 +27,9 @@ class SettingsTest {
       quoteCharacter = '"',
       value = {
         "eager.limt | 1 | Unknown setting 'eager.limt'. The settings are transport, faults,",
-        "eager.limit | 2MiB | Bad value for eager.limit: '2MiB' is not a size from 0 to 1MiB",
-        "eager.limit | -1 | '-1' is not a size such as",
-        "eager.limit | 99999999999999999999GiB | is too large",
+        "eager_limit | 2MiB | Bad value for eager_limit: '2MiB' is not a size from 0 to 1MiB",
+        "eager_limit | -1 | '-1' is not a size such as",
+        "eager_limit | 99999999999999999999GiB | is too large",
         "peer.timeout | 30 | '30' is not a time such as",
         "peer.timeout | 1ms | '1ms' is less than 100ms",
         "transport | udp | 'udp' is not one of gm, tcp",

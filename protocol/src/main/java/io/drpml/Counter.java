@@ -16,6 +16,10 @@ public enum Counter {
   RESENT_AFTER_NACK,
   /** Fragments sent again because no ACK came. */
   RESENT_AS_PROBE,
+  /** Pieces of large messages that this rank has asked for. */
+  PIECES_GRANTED,
+  /** Direct buffers that were set up to be sent from in place. */
+  BUFFERS_REGISTERED,
   ACKS_SENT,
   /** ACKs and NACKs for something that was never sent. */
   ACKS_IGNORED,

@@ -3,36 +3,49 @@ package io.drpml;
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.checkFromIndexSize;
+import static java.util.Objects.requireNonNull;
 
 import io.drpml.transport.RawMemory;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
+import net.openhft.chronicle.bytes.BytesStore;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The memory that a message is sent from or received into. It is a view: nothing is copied.
+ * The memory that a message is sent from or received into. It is an immutable view: nothing is
+ * copied, and it can be used again and again.
  *
- * <p>A message is its bytes as they lie in memory, so both ends must agree on the element type and
- * have the same byte order.
+ * <p>A message is a run of bytes, with elements in the machine's byte order. Sender and receiver
+ * must agree on what they mean, but not on the kind of buffer or on its {@link Layout}. Of an NIO
+ * buffer, the elements from its position to its limit are taken; neither is ever moved.
  */
 public final class MessageBuffer {
   private static final MessageBuffer EMPTY = of(new byte[0]);
 
-  /** Keeps native memory from being freed. */
-  private final Object owner;
+  private final Storage storage;
 
-  private final @Nullable Object base;
-  private final long offset;
+  /** Where in the storage the layout, or the contiguous message, starts. */
+  private final long origin;
+
+  private final @Nullable Layout layout;
   private final long bytes;
-  private final boolean readOnly;
 
-  private MessageBuffer(
-      Object owner, @Nullable Object base, long offset, long bytes, boolean readOnly) {
-    this.owner = owner;
-    this.base = base;
-    this.offset = offset;
+  private MessageBuffer(Storage storage, long origin, @Nullable Layout layout, long bytes) {
+    this.storage = storage;
+    this.origin = origin;
+    this.layout = layout;
     this.bytes = bytes;
-    this.readOnly = readOnly;
+  }
+
+  private static MessageBuffer whole(Storage storage) {
+    return new MessageBuffer(storage, 0, null, storage.bytes());
   }
 
   /** For a message with no data. */
@@ -40,90 +53,157 @@ public final class MessageBuffer {
     return EMPTY;
   }
 
+  /** One byte for each. Receive into it only what was sent from booleans. */
+  public static MessageBuffer of(boolean[] array) {
+    return whole(Storage.ofArray(array, array.length, 1));
+  }
+
   public static MessageBuffer of(byte[] array) {
-    return ofArray(array, array.length, Byte.BYTES);
+    return whole(Storage.ofArray(array, array.length, Byte.BYTES));
+  }
+
+  public static MessageBuffer of(char[] array) {
+    return whole(Storage.ofArray(array, array.length, Character.BYTES));
+  }
+
+  public static MessageBuffer of(short[] array) {
+    return whole(Storage.ofArray(array, array.length, Short.BYTES));
   }
 
   public static MessageBuffer of(int[] array) {
-    return ofArray(array, array.length, Integer.BYTES);
+    return whole(Storage.ofArray(array, array.length, Integer.BYTES));
   }
 
   public static MessageBuffer of(long[] array) {
-    return ofArray(array, array.length, Long.BYTES);
+    return whole(Storage.ofArray(array, array.length, Long.BYTES));
+  }
+
+  public static MessageBuffer of(float[] array) {
+    return whole(Storage.ofArray(array, array.length, Float.BYTES));
   }
 
   public static MessageBuffer of(double[] array) {
-    return ofArray(array, array.length, Double.BYTES);
+    return whole(Storage.ofArray(array, array.length, Double.BYTES));
   }
 
-  /** The bytes from the buffer's position to its limit, neither of which is ever moved. */
   public static MessageBuffer of(ByteBuffer buffer) {
-    long offset = RawMemory.offsetOf(buffer) + buffer.position();
-    return new MessageBuffer(
-        buffer, RawMemory.baseOf(buffer), offset, buffer.remaining(), buffer.isReadOnly());
+    return whole(Storage.ofBuffer(buffer, Byte.BYTES, ByteOrder.nativeOrder()));
   }
 
-  private static MessageBuffer ofArray(Object array, long elements, int elementBytes) {
-    return new MessageBuffer(
-        array, array, RawMemory.offsetOfArray(array), elements * elementBytes, false);
+  public static MessageBuffer of(CharBuffer buffer) {
+    return whole(Storage.ofBuffer(buffer, Character.BYTES, buffer.order()));
   }
 
-  /** A part of this buffer, measured in bytes. */
+  public static MessageBuffer of(ShortBuffer buffer) {
+    return whole(Storage.ofBuffer(buffer, Short.BYTES, buffer.order()));
+  }
+
+  public static MessageBuffer of(IntBuffer buffer) {
+    return whole(Storage.ofBuffer(buffer, Integer.BYTES, buffer.order()));
+  }
+
+  public static MessageBuffer of(LongBuffer buffer) {
+    return whole(Storage.ofBuffer(buffer, Long.BYTES, buffer.order()));
+  }
+
+  public static MessageBuffer of(FloatBuffer buffer) {
+    return whole(Storage.ofBuffer(buffer, Float.BYTES, buffer.order()));
+  }
+
+  public static MessageBuffer of(DoubleBuffer buffer) {
+    return whole(Storage.ofBuffer(buffer, Double.BYTES, buffer.order()));
+  }
+
+  /** The readable part of Chronicle bytes. They must not be released or grown while in use. */
+  public static MessageBuffer of(BytesStore<?, ?> bytes) {
+    return of(bytes, bytes.readPosition(), bytes.readRemaining());
+  }
+
+  /** Any allocated part of Chronicle bytes, whose positions are neither used nor moved. */
+  public static MessageBuffer of(BytesStore<?, ?> bytes, long fromByte, long byteCount) {
+    return whole(Storage.ofStore(bytes, fromByte, byteCount));
+  }
+
+  /** A part of this contiguous buffer, measured in bytes. */
   public MessageBuffer slice(long fromByte, long byteCount) {
-    checkFromIndexSize(fromByte, byteCount, bytes);
-    return new MessageBuffer(owner, base, offset + fromByte, byteCount, readOnly);
+    checkState(layout == null, "slice a buffer before giving it a layout");
+    checkArgument(byteCount >= 0, "the count %s is negative", byteCount);
+    checkArgument(
+        fromByte >= 0 && fromByte <= bytes - byteCount,
+        "%s bytes at %s overrun the buffer of %s",
+        byteCount,
+        fromByte,
+        bytes);
+    return new MessageBuffer(storage, origin + fromByte, null, byteCount);
   }
 
+  /** The bytes of this contiguous buffer that the layout picks, in its order. */
+  public MessageBuffer withLayout(Layout picked) {
+    checkState(layout == null, "the buffer has a layout already; nest layouts instead");
+    checkArgument(
+        picked.firstByte() >= 0 && picked.endByte() <= bytes,
+        "the layout spans bytes %s to %s, which overruns the buffer of %s",
+        picked.firstByte(),
+        picked.endByte(),
+        bytes);
+    return picked.isDense()
+        ? slice(picked.firstByte(), picked.size())
+        : new MessageBuffer(storage, origin, picked, picked.size());
+  }
+
+  /** The length of the message. */
   public long bytes() {
     return bytes;
   }
 
   public boolean isReadOnly() {
-    return readOnly;
+    return storage.readOnly();
   }
 
   /** Copies message bytes, from any offset, to an index of the target. */
   public void pack(long fromByte, ByteBuffer target, int index, int length) {
-    checkFromIndexSize(fromByte, length, bytes);
-    checkFromIndexSize(index, length, target.limit());
-    checkArgument(!target.isReadOnly(), "target is read-only");
-    try {
-      RawMemory.copy(
-          base,
-          offset + fromByte,
-          RawMemory.baseOf(target),
-          RawMemory.offsetOf(target) + index,
-          length);
-    } finally {
-      Reference.reachabilityFence(owner);
-      Reference.reachabilityFence(target);
-    }
+    checkArgument(!target.isReadOnly(), "the target is read-only");
+    copy(true, fromByte, target, index, length);
   }
 
   /** Copies bytes from an index of the source to any offset of the message. */
   public void unpack(long toByte, ByteBuffer source, int index, int length) {
-    checkFromIndexSize(toByte, length, bytes);
-    checkFromIndexSize(index, length, source.limit());
-    checkState(!readOnly, "the buffer is read-only");
-    try {
-      RawMemory.copy(
-          RawMemory.baseOf(source),
-          RawMemory.offsetOf(source) + index,
-          base,
-          offset + toByte,
-          length);
-    } finally {
-      Reference.reachabilityFence(owner);
-      Reference.reachabilityFence(source);
-    }
+    checkState(!storage.readOnly(), "the buffer is read-only");
+    copy(false, toByte, source, index, length);
   }
 
-  /** A new direct buffer over the same bytes, or null if they can only be packed. */
-  public @Nullable ByteBuffer directView() {
-    if (owner instanceof ByteBuffer buffer && buffer.isDirect()) {
-      int start = (int) (offset - RawMemory.offsetOf(buffer));
-      return buffer.duplicate().clear().slice(start, (int) bytes);
+  /** Throws if the memory has been released. */
+  public void checkUsable() {
+    storage.checkNotReleased();
+  }
+
+  /** The direct buffer in which the message lies whole, or null if it can only be packed. */
+  public @Nullable ByteBuffer directOwner() {
+    return layout == null && storage.owner() instanceof ByteBuffer buffer && buffer.isDirect()
+        ? buffer
+        : null;
+  }
+
+  /** Where the message starts in its {@link #directOwner}. */
+  public int indexInOwner() {
+    return (int) (storage.offset() + origin - RawMemory.offsetOf(requireNonNull(directOwner())));
+  }
+
+  private void copy(boolean outward, long messageByte, ByteBuffer packed, int index, int length) {
+    checkFromIndexSize(messageByte, length, bytes);
+    checkFromIndexSize(index, length, packed.limit());
+    storage.checkNotReleased();
+    Object packedBase = RawMemory.baseOf(packed);
+    long packedOffset = RawMemory.offsetOf(packed) + index;
+    try {
+      if (layout == null) {
+        storage.copy(outward, origin + messageByte, packedBase, packedOffset, length);
+      } else if (length > 0) {
+        layout.copy(outward, storage, origin, messageByte, packedBase, packedOffset, length);
+      }
+    } finally {
+      Reference.reachabilityFence(storage);
+      Reference.reachabilityFence(packed);
     }
-    return null;
   }
 }

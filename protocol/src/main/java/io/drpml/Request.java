@@ -1,6 +1,7 @@
 package io.drpml;
 
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 
 /** A send or a receive under way. A time-out or an interrupt ends a wait, not the operation. */
 public interface Request {
@@ -19,9 +20,15 @@ public interface Request {
    */
   Status await(Duration timeout);
 
-  /** Makes what progress it can without waiting, and tells whether {@link #await} would return. */
+  /** Makes what progress it can without waiting, and tells whether the operation has ended. */
   boolean test();
 
   /** Withdraws a receive that has no message yet. Returns whether the request is now cancelled. */
   boolean cancel();
+
+  /**
+   * A future that ends as the operation does, on a pool thread and never under drpml's lock.
+   * Cancelling it cancels the request, where that is still possible.
+   */
+  CompletableFuture<Status> toFuture();
 }

@@ -40,11 +40,65 @@ public final class Setting<T> {
 
   public static final Setting<Integer> EAGER_LIMIT =
       size(
-          "eager.limit",
+          "eager_limit",
           "64KiB",
           "0",
           "1MiB",
           "The largest message that is copied and sent before its receive is posted.");
+
+  public static final Setting<Integer> FIRST_FRAG_SIZE =
+      size(
+          "first_frag_size",
+          "128KiB",
+          "0",
+          "1MiB",
+          "How many bytes of small messages may share a vfrag. The first waits for the last.");
+
+  public static final Setting<Integer> RNDV_BURST_LIMIT =
+      size(
+          "rndv_burst_limit",
+          "1MiB",
+          "0",
+          "1GiB",
+          "The largest message that a receiver asks for whole. It pulls larger ones in pieces.");
+
+  public static final Setting<Integer> RDMA_FRAG_SIZE =
+      size("rdma_frag_size", "1MiB", "1KiB", "1GiB", "The size of a pulled piece.");
+
+  public static final Setting<Integer> MIN_FRAG_SIZE =
+      size(
+          "min_frag_size",
+          "64KiB",
+          "0",
+          "1GiB",
+          "A last piece smaller than this is pulled together with the one before.");
+
+  public static final Setting<Integer> MAX_FRAG_SIZE =
+      size(
+          "max_frag_size",
+          "1MiB",
+          "16",
+          "2MiB",
+          "The largest vfrag of a large message, which a small one may have to wait for.");
+
+  public static final Setting<Integer> RDMA_WINDOW =
+      size(
+          "rdma_window",
+          "16MiB",
+          "1",
+          "1GiB",
+          "A receiver pulls further pieces from a peer while less than this is on its way.");
+
+  public static final Setting<Integer> FREE_LIST_NUM =
+      count(
+          "free_list_num",
+          "32",
+          0,
+          4096,
+          "How many records of vfrags a rank makes at the start, for each direction.");
+
+  public static final Setting<Integer> FREE_LIST_INC =
+      count("free_list_inc", "32", 1, 4096, "How many more it makes when they run out.");
 
   public static final Setting<Integer> CREDIT_BYTES =
       size(
@@ -54,8 +108,8 @@ public final class Setting<T> {
           "1GiB",
           "How much unreceived data a rank holds for each sender; past it, only envelopes come.");
 
-  public static final Setting<Long> CREDIT_ENVELOPES =
-      number(
+  public static final Setting<Integer> CREDIT_ENVELOPES =
+      count(
           "credit.envelopes",
           "1048576",
           1,
@@ -82,12 +136,55 @@ public final class Setting<T> {
           1L << 62,
           "Where sequence numbers start, to test their wrap-around. The same on all ranks.");
 
+  public static final Setting<String> PROGRESS =
+      choice(
+          "progress",
+          "What sends ACKs and resends between calls: a helper thread (assisted), nothing (manual), or a thread that does all waiting (dedicated).",
+          "assisted",
+          "manual",
+          "dedicated");
+
   public static final Setting<Duration> SPIN =
       time(
           "progress.spin",
           "500us",
           "0",
           "How long a waiting thread polls before it sleeps, when each rank has a core.");
+
+  public static final Setting<Integer> GM_MAX_BOARDS =
+      count(
+          "gm.max_boards_number",
+          "4",
+          1,
+          1024,
+          "How many network interfaces are tried for a free port.");
+
+  public static final Setting<Integer> GM_MAX_PORTS =
+      count(
+          "gm.max_ports_number",
+          "2048",
+          3,
+          65_535,
+          "How many ports a board has, the reserved 0, 1 and 3 included. Each rank on a host takes one.");
+
+  public static final Setting<Integer> GM_PORT_BASE =
+      count("gm.port_base", "28000", 1024, 65_533, "The UDP port that is a board's port 0.");
+
+  public static final Setting<Integer> GM_SEND_TOKENS =
+      count(
+          "gm.send_tokens",
+          "16",
+          3,
+          1024,
+          "How many batches of 64 KiB may wait for full sockets. Two are reserved for ACKs.");
+
+  public static final Setting<Integer> GM_RECEIVE_TOKENS =
+      count(
+          "gm.receive_tokens",
+          "8",
+          1,
+          1024,
+          "How many segments of 64 KiB are posted for one read.");
 
   public static final Setting<Integer> GM_SEGMENT_SIZE =
       size(
@@ -116,12 +213,26 @@ public final class Setting<T> {
           PEER_TIMEOUT,
           STARTUP_TIMEOUT,
           EAGER_LIMIT,
+          FIRST_FRAG_SIZE,
+          RNDV_BURST_LIMIT,
+          RDMA_FRAG_SIZE,
+          MIN_FRAG_SIZE,
+          MAX_FRAG_SIZE,
+          RDMA_WINDOW,
+          FREE_LIST_NUM,
+          FREE_LIST_INC,
           CREDIT_BYTES,
           CREDIT_ENVELOPES,
           FRAGMENT_BYTES,
           NETWORK_ORDER,
           COUNTER_START,
+          PROGRESS,
           SPIN,
+          GM_MAX_BOARDS,
+          GM_MAX_PORTS,
+          GM_PORT_BASE,
+          GM_SEND_TOKENS,
+          GM_RECEIVE_TOKENS,
           GM_SEGMENT_SIZE,
           GM_SOCKET_BUFFER,
           GM_OFFLOAD);
@@ -185,18 +296,21 @@ public final class Setting<T> {
 
   private static Setting<Long> number(
       String name, String defaultText, long min, long max, String help) {
-    return new Setting<>(
-        name,
-        defaultText,
-        help,
-        text -> {
-          Long value = Longs.tryParse(text);
-          if (value == null || value < min || value > max) {
-            throw new IllegalArgumentException(
-                "'%s' is not a whole number from %s to %s".formatted(text, min, max));
-          }
-          return value;
-        });
+    return new Setting<>(name, defaultText, help, text -> wholeNumber(text, min, max));
+  }
+
+  private static Setting<Integer> count(
+      String name, String defaultText, int min, int max, String help) {
+    return new Setting<>(name, defaultText, help, text -> (int) wholeNumber(text, min, max));
+  }
+
+  private static long wholeNumber(String text, long min, long max) {
+    Long value = Longs.tryParse(text);
+    if (value == null || value < min || value > max) {
+      throw new IllegalArgumentException(
+          "'%s' is not a whole number from %s to %s".formatted(text, min, max));
+    }
+    return value;
   }
 
   private static Setting<Integer> size(

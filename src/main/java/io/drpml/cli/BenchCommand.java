@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import io.drpml.Quantities;
 import io.drpml.cli.bench.BenchRank;
 import io.drpml.cli.bench.Benchmark;
+import io.drpml.cli.bench.BufferKind;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -16,6 +17,7 @@ import picocli.CommandLine.Parameters;
 @Command(name = "bench", description = "Measures latency or throughput between two processes.")
 final class BenchCommand implements Callable<Integer> {
   private static final long MAX_BYTES = 1 << 30;
+  private static final int MAX_THREADS = 256;
 
   @Parameters(
       paramLabel = "pingpong|stream",
@@ -34,8 +36,17 @@ final class BenchCommand implements Callable<Integer> {
       description = "How long to run first (default: 2s).")
   private Duration warmup = Duration.ofSeconds(2);
 
-  @Option(names = "--heap", description = "Uses a byte array instead of a direct buffer.")
-  private boolean heap;
+  @Option(
+      names = "--buffer",
+      paramLabel = "direct|heap|strided",
+      description = "Where messages lie; strided uses every other 64 bytes (default: direct).")
+  private BufferKind buffer = BufferKind.DIRECT;
+
+  @Option(
+      names = "--threads",
+      paramLabel = "N",
+      description = "Streams at once in each rank (default: 1).")
+  private int threads = 1;
 
   @Option(
       names = {"-n", "--ranks"},
@@ -57,14 +68,25 @@ final class BenchCommand implements Callable<Integer> {
         "--seconds %s is out of range: it must be above 0, up to a million",
         seconds);
     checkArgument(ranks == 2, "-n %s is out of range: a benchmark has 2 ranks", ranks);
+    checkArgument(
+        threads >= 1 && threads <= (benchmark == Benchmark.STREAM ? MAX_THREADS : 1),
+        "--threads %s is out of range: a stream has 1 to %s, and a ping-pong 1",
+        threads,
+        MAX_THREADS);
+    checkArgument(
+        buffer != BufferKind.STRIDED || bytes % BufferKind.BLOCK_BYTES == 0,
+        "--size %s is not a multiple of the strided block of %s bytes",
+        size,
+        BufferKind.BLOCK_BYTES);
     return job.launch(
         ranks,
         BenchRank.class,
         benchmark,
         bytes,
-        heap,
+        buffer,
         warmup,
         Duration.ofNanos((long) (seconds * 1e9)),
-        json);
+        json,
+        threads);
   }
 }

@@ -18,7 +18,7 @@ class UsageTest {
         "sock | 'sock'. The commands are soak, run, bench, info, classpath",
         "soak,--bogus | Unknown option: '--bogus'. The options are --ranks, --duration,",
         "soak,--set,nope=1 | Unknown setting 'nope'. The settings are transport,",
-        "soak,--set,eager.limit | should be in KEY=VALUE format",
+        "soak,--set,eager_limit | should be in KEY=VALUE format",
         "soak,--faults,lose 5% | 'lose' is not a fault; the faults are loss,",
         "soak,--faults,loss 150% | '150%' is not a rate from 0% to 100%",
         "soak,-n,2,--faults,0->2: loss 1% | names rank 2, but the ranks are 0 to 1",

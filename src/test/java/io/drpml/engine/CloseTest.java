@@ -113,8 +113,8 @@ class CloseTest {
 
     assertThatThrownBy(() -> sim.close(0))
         .hasMessage(
-            "Rank 1 closed with no receive for the send of 200000 bytes to rank 1 with tag 0.");
-    assertThatThrownBy(() -> sim.close(1)).hasMessageContaining("Rank 0 closed with no receive");
+            "Rank 1 closed, or freed the communicator, with no receive for the send of 200000 bytes to rank 1 with tag 0.");
+    assertThatThrownBy(() -> sim.close(1)).hasMessageContaining("Rank 0 closed, or freed");
   }
 
   @Test

@@ -3,10 +3,13 @@ package io.drpml.engine;
 import static io.drpml.TestData.buffer;
 import static io.drpml.faultinject.sim.SeenFrame.ofType;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.drpml.Communicator;
 import io.drpml.Counter;
 import io.drpml.Request;
 import io.drpml.Setting;
+import io.drpml.WaitTimeoutException;
 import io.drpml.faultinject.sim.SimLink;
 import io.drpml.faultinject.sim.Simulation;
 import io.drpml.wire.FrameType;
@@ -32,6 +35,45 @@ class CreditTest {
       assertThat(sim.world(1).recv(buffer(1000), 0, tag).bytes()).isEqualTo(1000);
     }
     sim.assertNothingRetained();
+  }
+
+  @Test
+  void sendersThatFloodAReceiverWhichWaitsForSomethingElseAreHeldBackWithNoError() {
+    Simulation sim =
+        Simulation.ofRanks(4)
+            .set(Setting.CREDIT_BYTES, 10_000)
+            .set(Setting.CREDIT_ENVELOPES, 50)
+            .build();
+    for (int i = 0; i < 2000; i++) {
+      sim.world(1 + i % 2).isend(buffer(1000), 0, 0);
+    }
+
+    Request other = sim.world(0).irecv(buffer(1), 3, 0);
+    assertThatThrownBy(() -> other.await(Duration.ofMinutes(5)))
+        .isInstanceOf(WaitTimeoutException.class);
+
+    assertThat(sim.counters(1).get(Counter.BYTES_DELIVERED)).isEqualTo(10_000);
+    assertThat(sim.counters(1).get(Counter.FRAGMENTS_SENT)).isLessThan(50);
+    sim.world(3).send(buffer(1), 0, 0);
+    other.await();
+    IntStream.range(0, 2000)
+        .forEach(i -> sim.world(0).recv(buffer(1000), Communicator.ANY_SOURCE, 0));
+    sim.assertNothingRetained();
+  }
+
+  @Test
+  void waitingForAMessageBeyondTheEnvelopeLimitIsANamedErrorAndLosesNothing() {
+    Simulation sim = Simulation.ofRanks(2).set(Setting.CREDIT_ENVELOPES, 10).build();
+    IntStream.rangeClosed(0, 11).forEach(tag -> sim.world(0).isend(buffer(1), 1, tag));
+    Request notWaitedFor = sim.world(1).irecv(buffer(1), 0, 10);
+
+    assertThatThrownBy(() -> sim.world(1).recv(buffer(1), 0, 11))
+        .hasMessage(
+            "Rank 1 holds 10 unreceived messages from rank 0, which is the limit, and none matches the receive from rank 0 with tag 11."
+                + " Receive some of them first, or raise credit.envelopes.");
+
+    IntStream.of(0, 1, 11).forEach(tag -> sim.world(1).recv(buffer(1), 0, tag));
+    assertThat(notWaitedFor.await().tag()).isEqualTo(10);
   }
 
   @Test

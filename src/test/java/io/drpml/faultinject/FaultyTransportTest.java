@@ -10,6 +10,7 @@ import io.drpml.faultinject.sim.SeenFrame;
 import io.drpml.faultinject.sim.SimLink;
 import io.drpml.faultinject.sim.Simulation;
 import io.drpml.faultinject.sim.VirtualTransports;
+import io.drpml.transport.Priority;
 import io.drpml.transport.Transport;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -168,6 +169,7 @@ class FaultyTransportTest {
                 sender.trySend(
                     network.now(),
                     1,
+                    Priority.LOW,
                     ByteBuffer.wrap(frame, 0, 56),
                     ByteBuffer.wrap(frame, 56, frame.length - 56)))
             .isTrue();

@@ -91,7 +91,10 @@ public abstract class TransportContract {
     int length = ranks.get(0).limits().frameBytes();
     ByteBuffer frame = direct(patterned(length));
 
-    assertThat(ranks.get(0).trySend(now(), 1, frame.slice(0, 56), frame.slice(56, length - 56)))
+    assertThat(
+            ranks
+                .get(0)
+                .trySend(now(), 1, Priority.LOW, frame.slice(0, 56), frame.slice(56, length - 56)))
         .isTrue();
     frame.put(0, new byte[length]);
 
@@ -157,7 +160,7 @@ public abstract class TransportContract {
     ByteBuffer bytes = direct(frame);
     return ranks
         .get(from)
-        .trySend(now(), to, bytes.slice(0, headerBytes), bytes.position(headerBytes));
+        .trySend(now(), to, Priority.LOW, bytes.slice(0, headerBytes), bytes.position(headerBytes));
   }
 
   protected List<byte[]> receive(int rank, int count) {

@@ -3,6 +3,7 @@ package io.drpml.faultinject;
 import com.google.common.hash.Hashing;
 import io.drpml.transport.Block;
 import io.drpml.transport.ForwardingTransport;
+import io.drpml.transport.Priority;
 import io.drpml.transport.Transport;
 import io.drpml.wire.FrameHeader;
 import io.drpml.wire.FrameType;
@@ -47,13 +48,14 @@ public final class FaultyTransport extends ForwardingTransport {
   }
 
   @Override
-  public boolean trySend(long nowNanos, int peer, ByteBuffer header, ByteBuffer payload) {
+  public boolean trySend(
+      long nowNanos, int peer, Priority priority, ByteBuffer header, ByteBuffer payload) {
     Fate fate = healed ? Fate.SPARED : roll(diceFor(peer), FrameHeader.peekType(header));
     boolean taken =
         switch (fate) {
-          case SPARED -> inner.trySend(nowNanos, peer, header, payload);
+          case SPARED -> inner.trySend(nowNanos, peer, priority, header, payload);
           case LOST -> true;
-          case ALTERED -> tryAlter(nowNanos, peer, header, payload);
+          case ALTERED -> tryAlter(nowNanos, peer, priority, header, payload);
         };
     for (int i = 0; taken && i < rolled.size(); i++) {
       rolled.get(i).commit();
@@ -94,7 +96,8 @@ public final class FaultyTransport extends ForwardingTransport {
     return fate;
   }
 
-  private boolean tryAlter(long nowNanos, int peer, ByteBuffer header, ByteBuffer payload) {
+  private boolean tryAlter(
+      long nowNanos, int peer, Priority priority, ByteBuffer header, ByteBuffer payload) {
     if (held.isFull()) {
       return false;
     }
@@ -102,11 +105,11 @@ public final class FaultyTransport extends ForwardingTransport {
     for (int i = 0; i < rolled.size(); i++) {
       dueNanos += rolled.get(i).roll() ? holdNanos(rolled.get(i)) : 0;
     }
-    Block copy = held.add(dueNanos, peer, header, payload);
+    Block copy = held.add(dueNanos, peer, priority, header, payload);
     for (int i = 0; i < rolled.size(); i++) {
       Dice dice = rolled.get(i);
       if (dice.roll() && dice.kind == FaultKind.DUPLICATE) {
-        held.add(dueNanos, peer, header, payload);
+        held.add(dueNanos, peer, priority, header, payload);
       } else if (dice.roll() && dice.kind == FaultKind.CORRUPT) {
         flipBit(copy, dice.random.nextInt(Byte.SIZE * (header.remaining() + payload.remaining())));
       }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.drpml.transport.Block;
 import io.drpml.transport.BlockPool;
+import io.drpml.transport.Priority;
 import io.drpml.transport.Recycler;
 import io.drpml.transport.Transport;
 import java.nio.ByteBuffer;
@@ -29,6 +30,7 @@ final class HeldFrames {
     long dueNanos;
     long order;
     int peer;
+    Priority priority = Priority.LOW;
     int length;
     @Nullable Block block;
 
@@ -49,11 +51,12 @@ final class HeldFrames {
   }
 
   /** Returns the copy, which the caller may damage. */
-  Block add(long dueNanos, int peer, ByteBuffer header, ByteBuffer payload) {
+  Block add(long dueNanos, int peer, Priority priority, ByteBuffer header, ByteBuffer payload) {
     Held held = spare.take();
     held.dueNanos = dueNanos;
     held.order = nextOrder++;
     held.peer = peer;
+    held.priority = priority;
     held.length = header.remaining() + payload.remaining();
     Block block = pool.take(held.length);
     block.memory().put(block.memory().put(block.offset(), header), payload);
@@ -68,7 +71,11 @@ final class HeldFrames {
       Held held = queue.remove();
       Block block = requireNonNull(held.block);
       if (transport.trySend(
-          nowNanos, held.peer, block.memory().view(block.offset(), held.length), NO_PAYLOAD)) {
+          nowNanos,
+          held.peer,
+          held.priority,
+          block.memory().view(block.offset(), held.length),
+          NO_PAYLOAD)) {
         heldBytes -= held.length;
         pool.release(block);
         spare.give(held);

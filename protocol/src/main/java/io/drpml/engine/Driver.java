@@ -1,5 +1,8 @@
 package io.drpml.engine;
 
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Whatever runs an engine: real threads or the simulator. The engine is touched only between {@link
  * #enter} and {@link #exit}, and the other methods are called only there.
@@ -9,18 +12,41 @@ public interface Driver {
 
   void exit();
 
-  /** A message was queued for this rank; it leaves now, or with the next batch. */
+  /** Something was queued for this rank; it leaves now, or with the next batch. */
   void onQueued(int destination, long bytes);
-
-  /** Whether the calling thread's interrupt flag is set. May be called at any time. */
-  boolean isInterrupted();
 
   /** Makes what progress can be made without waiting. */
   void poll();
 
   /**
-   * Runs the engine until the goal is met, and returns whether it was. Gives up when the time has
-   * run out, which {@code NEVER} does not, or if allowed to on an interrupt, whose flag stays set.
+   * Runs the engine until the completion is done, and returns whether it is. Gives up when the time
+   * has run out, which {@code NEVER} does not, or if allowed to on an interrupt, whose flag stays
+   * set.
    */
-  boolean await(Goal goal, long timeoutNanos, boolean interruptibly);
+  boolean await(Completion completion, long timeoutNanos, boolean interruptibly);
+
+  /** Whether the calling thread's interrupt flag is set. */
+  boolean isInterrupted();
+
+  /** Runs users' code soon, outside the engine. */
+  void callBack(Runnable task);
+
+  /** For calls off the fast path, which can afford a lambda. */
+  default <T extends @Nullable Object> T locked(Supplier<T> action) {
+    enter();
+    try {
+      return action.get();
+    } finally {
+      exit();
+    }
+  }
+
+  default void runLocked(Runnable action) {
+    enter();
+    try {
+      action.run();
+    } finally {
+      exit();
+    }
+  }
 }

@@ -1,64 +1,84 @@
 package io.drpml.engine;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
 import static io.drpml.transport.Transport.NEVER;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.hash.Hashing;
 import io.drpml.Communicator;
+import io.drpml.Message;
 import io.drpml.MessageBuffer;
+import io.drpml.PersistentRequest;
 import io.drpml.Request;
+import io.drpml.RequestSet;
+import io.drpml.SendMode;
 import io.drpml.Status;
-import io.drpml.WaitInterruptedException;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** A communicator over one engine: checks the caller's arguments, then hands over. */
 public final class Endpoint implements Communicator {
   private final Engine engine;
   private final Driver driver;
+  private final Context context;
+  private final Collectives collectives;
+  private long children;
+  private boolean freed;
 
-  /** Even. The odd number after it is for collectives, where no user's receive can match. */
-  private final long context;
-
-  private long duplicates;
-
-  private Endpoint(Engine engine, long context) {
+  private Endpoint(Engine engine, Context context) {
     this.engine = engine;
-    this.driver = engine.driver();
     this.context = context;
+    driver = engine.driver();
+    collectives = new Collectives(engine, context);
   }
 
   public static Communicator world(Engine engine) {
-    return new Endpoint(engine, 0);
+    return new Endpoint(engine, Context.world(engine.size()));
   }
 
   @Override
   public int rank() {
-    return engine.rank();
+    return context.rankOf(engine.rank());
   }
 
   @Override
   public int size() {
-    return engine.size();
+    return context.size();
   }
 
   @Override
-  public void send(MessageBuffer data, int destination, int tag) {
-    finish(start(data, destination, tag, SendMode.STANDARD));
+  public void send(MessageBuffer data, int destination, int tag, SendMode mode) {
+    checkSend(data, destination, tag, mode);
+    driver.enter();
+    try {
+      Operation send = start(data, destination, tag, mode);
+      // A small send is done already, and not waiting for it lets the next one share its frame.
+      if (!send.hasCompleted() || send.hasFailed()) {
+        send.finish();
+      }
+    } finally {
+      driver.exit();
+    }
   }
 
   @Override
-  public void ssend(MessageBuffer data, int destination, int tag) {
-    finish(start(data, destination, tag, SendMode.SYNCHRONOUS));
+  public Request isend(MessageBuffer data, int destination, int tag, SendMode mode) {
+    checkSend(data, destination, tag, mode);
+    driver.enter();
+    try {
+      return start(data, destination, tag, mode);
+    } finally {
+      driver.exit();
+    }
   }
 
   @Override
-  public Request isend(MessageBuffer data, int destination, int tag) {
-    return start(data, destination, tag, SendMode.STANDARD);
-  }
-
-  @Override
-  public Request issend(MessageBuffer data, int destination, int tag) {
-    return start(data, destination, tag, SendMode.SYNCHRONOUS);
+  public PersistentRequest sendInit(MessageBuffer data, int destination, int tag, SendMode mode) {
+    checkSend(data, destination, tag, mode);
+    return whileLive(() -> new Persistent(driver, () -> start(data, destination, tag, mode)));
   }
 
   @Override
@@ -66,14 +86,7 @@ public final class Endpoint implements Communicator {
     checkReceive(into, source, tag);
     driver.enter();
     try {
-      Operation receive = engine.receive(into, source, context, tag);
-      if (!driver.await(receive, NEVER, true)) {
-        if (receive.tryCancel()) {
-          throw new WaitInterruptedException("Interrupted, and so cancelled: " + receive + ".");
-        }
-        driver.await(receive, NEVER, false);
-      }
-      return receive.result();
+      return post(into, source, tag).finish();
     } finally {
       driver.exit();
     }
@@ -82,86 +95,201 @@ public final class Endpoint implements Communicator {
   @Override
   public Request irecv(MessageBuffer into, int source, int tag) {
     checkReceive(into, source, tag);
-    return post(into, source, context, tag);
-  }
-
-  /** Dissemination: after round k, each rank has heard, at some remove, from 2^k others. */
-  @Override
-  public void barrier() {
-    for (int distance = 1; distance < size(); distance *= 2) {
-      finish(
-          start(
-              MessageBuffer.empty(),
-              (rank() + distance) % size(),
-              context + 1,
-              distance,
-              SendMode.STANDARD));
-      finish(
-          post(
-              MessageBuffer.empty(), (rank() + size() - distance) % size(), context + 1, distance));
-    }
-  }
-
-  /** All ranks compute the same 63-bit context, so they need no messages to agree on it. */
-  @Override
-  public Communicator duplicate() {
     driver.enter();
     try {
-      long derived =
-          Hashing.sha256().newHasher().putLong(context).putLong(++duplicates).hash().asLong();
-      return new Endpoint(engine, derived & ~1L);
+      return post(into, source, tag);
     } finally {
       driver.exit();
     }
+  }
+
+  @Override
+  public PersistentRequest recvInit(MessageBuffer into, int source, int tag) {
+    checkReceive(into, source, tag);
+    return whileLive(() -> new Persistent(driver, () -> post(into, source, tag)));
+  }
+
+  @Override
+  public Status sendRecv(
+      MessageBuffer data,
+      int destination,
+      int sendTag,
+      MessageBuffer into,
+      int source,
+      int receiveTag) {
+    checkSend(data, destination, sendTag, SendMode.STANDARD);
+    checkReceive(into, source, receiveTag);
+    driver.enter();
+    try {
+      Operation send = start(data, destination, sendTag, SendMode.STANDARD);
+      Operation receive = post(into, source, receiveTag);
+      driver.await(send, NEVER, false);
+      // A message that has come is worth more than the send's error, which the close still reports.
+      return send.hasFailed() && receive.tryCancel() ? send.result() : receive.finish();
+    } finally {
+      driver.exit();
+    }
+  }
+
+  @Override
+  public Status probe(int source, int tag) {
+    return whileLive(() -> startProbe(source, tag, false).finish());
+  }
+
+  @Override
+  public Optional<Status> iprobe(int source, int tag) {
+    return whileLive(() -> probeOnce(source, tag, false).map(Operation::result));
+  }
+
+  @Override
+  public Message mprobe(int source, int tag) {
+    return whileLive(() -> claimedBy(startProbe(source, tag, true)));
+  }
+
+  @Override
+  public Optional<Message> improbe(int source, int tag) {
+    return whileLive(() -> probeOnce(source, tag, true).map(Endpoint::claimedBy));
+  }
+
+  @Override
+  public RequestSet requestSet(Collection<? extends Request> requests) {
+    RequestSet set = new OperationSet(engine);
+    requests.forEach(set::add);
+    return set;
+  }
+
+  @Override
+  public void flush() {
+    driver.runLocked(engine::flush);
+  }
+
+  @Override
+  public void progress() {
+    driver.runLocked(driver::poll);
+  }
+
+  @Override
+  public void attachBuffer(long bytes) {
+    driver.runLocked(() -> engine.attachedBuffer.attach(bytes));
+  }
+
+  @Override
+  public long detachBuffer() {
+    return driver.locked(engine.attachedBuffer::detach);
+  }
+
+  @Override
+  public void barrier() {
+    driver.runLocked(
+        () -> {
+          checkLive();
+          collectives.barrier();
+        });
+  }
+
+  @Override
+  public Communicator duplicate() {
+    return whileLive(() -> new Endpoint(engine, context.duplicate(++children)));
+  }
+
+  @Override
+  public Optional<Communicator> split(int color, int key) {
+    checkArgument(
+        color >= 0 || color == NO_COLOR,
+        "color %s is out of range: it must be 0 or more, or NO_COLOR",
+        color);
+    return whileLive(
+        () -> {
+          long nthChild = ++children;
+          long[] choices =
+              collectives.allGather((long) key << Integer.SIZE | Integer.toUnsignedLong(color));
+          int[] members =
+              IntStream.range(0, size())
+                  .filter(rank -> (int) choices[rank] == color)
+                  .boxed()
+                  .sorted(Comparator.comparingLong(rank -> choices[rank]))
+                  .mapToInt(Integer::intValue)
+                  .toArray();
+          return color == NO_COLOR
+              ? Optional.empty()
+              : Optional.of(new Endpoint(engine, context.part(nthChild, color, members)));
+        });
+  }
+
+  @Override
+  public void free() {
+    checkState(context.id != 0, "The world communicator cannot be freed; close the job instead.");
+    driver.runLocked(
+        () -> {
+          checkLive();
+          freed = true;
+          engine.mailbox().free(context);
+          driver.poll();
+        });
   }
 
   private Operation start(MessageBuffer data, int destination, int tag, SendMode mode) {
+    checkLive();
+    data.checkUsable();
+    return engine.send(data, context, destination, tag, mode);
+  }
+
+  private Operation post(MessageBuffer into, int source, int tag) {
+    checkLive();
+    into.checkUsable();
+    return engine.receive(into, context, source, tag);
+  }
+
+  private ProbeOperation startProbe(int source, int tag, boolean claims) {
+    checkEnvelope(source, tag);
+    engine.checkOpen();
+    ProbeOperation probe =
+        new ProbeOperation(engine, context, context.jobRank(source), tag, claims);
+    engine.mailbox().post(probe);
+    return probe;
+  }
+
+  private Optional<ProbeOperation> probeOnce(int source, int tag, boolean claims) {
+    ProbeOperation probe = startProbe(source, tag, claims);
+    if (!probe.isDone()) {
+      driver.poll();
+    }
+    return probe.tryCancel() ? Optional.empty() : Optional.of(probe);
+  }
+
+  private static Message claimedBy(ProbeOperation probe) {
+    return new ClaimedMessage(probe, probe.finish());
+  }
+
+  private <T> T whileLive(Supplier<T> action) {
+    return driver.locked(
+        () -> {
+          checkLive();
+          return action.get();
+        });
+  }
+
+  private void checkLive() {
+    checkState(!freed, "The communicator has been freed.");
+  }
+
+  private void checkSend(MessageBuffer data, int destination, int tag, SendMode mode) {
     requireNonNull(data, "data");
+    requireNonNull(mode, "mode");
     checkRank(destination, "destination", "");
     checkArgument(tag >= 0, "tag %s is out of range: a send's tag is 0 or more", tag);
-    return start(data, destination, context, tag, mode);
-  }
-
-  private Operation start(
-      MessageBuffer data, int destination, long inContext, int tag, SendMode mode) {
-    driver.enter();
-    try {
-      Operation send = engine.send(data, destination, inContext, tag, mode);
-      driver.onQueued(destination, data.bytes());
-      return send;
-    } finally {
-      driver.exit();
-    }
-  }
-
-  private Operation post(MessageBuffer into, int source, long inContext, int tag) {
-    driver.enter();
-    try {
-      Operation receive = engine.receive(into, source, inContext, tag);
-      if (engine.hasAnswersQueued()) {
-        driver.onQueued(((ReceiveOperation) receive).source, 0);
-      }
-      return receive;
-    } finally {
-      driver.exit();
-    }
-  }
-
-  private void finish(Operation operation) {
-    driver.enter();
-    try {
-      // A small send is done already, and not waiting for it lets the next one share its frame.
-      if (!operation.isMet()) {
-        driver.await(operation, NEVER, false);
-      }
-      operation.result();
-    } finally {
-      driver.exit();
-    }
   }
 
   private void checkReceive(MessageBuffer into, int source, int tag) {
+    checkWritable(into);
+    checkEnvelope(source, tag);
+  }
+
+  static void checkWritable(MessageBuffer into) {
     checkArgument(!requireNonNull(into, "into").isReadOnly(), "the receive buffer is read-only");
+  }
+
+  private void checkEnvelope(int source, int tag) {
     if (source != ANY_SOURCE) {
       checkRank(source, "source", " or ANY_SOURCE");
     }

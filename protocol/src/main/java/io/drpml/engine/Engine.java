@@ -3,11 +3,12 @@ package io.drpml.engine;
 import static com.google.common.base.Preconditions.checkState;
 import static io.drpml.transport.Transport.NEVER;
 
+import io.drpml.Communicator;
 import io.drpml.Counter;
 import io.drpml.Counters;
 import io.drpml.DrpmlException;
 import io.drpml.MessageBuffer;
-import io.drpml.Setting;
+import io.drpml.SendMode;
 import io.drpml.Settings;
 import io.drpml.Status;
 import io.drpml.reliability.Port;
@@ -15,7 +16,9 @@ import io.drpml.reliability.Tally;
 import io.drpml.transport.SelfLoop;
 import io.drpml.transport.Transport;
 import io.drpml.wire.Identity;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +27,13 @@ public final class Engine {
   /** Then timers and output get their turn, however much input waits. */
   private static final int POLLS_PER_PASS = 32;
 
+  /** Completions with listeners, which a breakdown has to tell. */
+  final Set<Completion> listenedTo = new HashSet<>();
+
+  final Losses losses = new Losses();
+  final AttachedBuffer attachedBuffer = new AttachedBuffer(this);
+
+  private final Completion closed = new Completion(this);
   private final Identity self;
   private final Transport transport;
   private final Driver driver;
@@ -33,10 +43,10 @@ public final class Engine {
   private final Inbound inbound;
   private final Liveness liveness;
   private Status lastStatus = new Status(0, 0, 0);
-  private long endedOperations;
+  private long completions;
   private boolean answersQueued;
   private boolean closing;
-  private @Nullable Supplier<RuntimeException> lostMessages;
+
   private @Nullable Throwable breakdown;
 
   public Engine(Identity self, Settings settings, Transport network, Driver driver) {
@@ -44,10 +54,10 @@ public final class Engine {
     this.driver = driver;
     transport = new SelfLoop(self.rank(), network);
     port = new Port(self, settings, transport);
-    peers = new Peers(this, port, self);
+    peers = new Peers(this, port, PullLimits.of(settings), self);
     mailbox = new Mailbox(peers, port.pool());
     inbound = new Inbound(self, peers, mailbox, port.tally());
-    liveness = new Liveness(self.rank(), peers, mailbox, settings.get(Setting.PEER_TIMEOUT));
+    liveness = new Liveness(self.rank(), peers, mailbox, settings);
   }
 
   /** Runs one bounded pass. Returns the work done; zero means the caller may sleep. */
@@ -56,13 +66,16 @@ public final class Engine {
     int work = readInput(startNanos);
     long nowNanos = Math.max(startNanos, inbound.latestNanos());
     expireTimers(nowNanos);
-    return work + transmit(nowNanos);
+    work += transmit(nowNanos);
+    if (closing && !closed.isDone() && peers.contacted().stream().allMatch(Engine::isFinished)) {
+      closed.complete();
+    }
+    return work;
   }
 
   /** The second half of a pass: sends what is due, without reading. */
   public int transmit(long nowNanos) {
     int work = 0;
-    answersQueued = false;
     List<Peer> active = peers.active;
     for (int i = 0; i < active.size(); i++) {
       Peer peer = active.get(i);
@@ -97,37 +110,6 @@ public final class Engine {
     port.onInputDrained(nowNanos);
   }
 
-  /** The arguments must be in range. */
-  public Operation send(MessageBuffer data, int destination, long context, int tag, SendMode mode) {
-    checkOpen();
-    Peer peer = peers.get(destination);
-    Supplier<RuntimeException> ending = peer.ending();
-    if (ending != null) {
-      throw ending.get();
-    }
-    port.tally().count(Counter.MESSAGES_SENT);
-    peers.activate(peer);
-    return peer.outgoing.start(data, context, tag, mode);
-  }
-
-  /** The arguments must be in range. */
-  public Operation receive(MessageBuffer into, int source, long context, int tag) {
-    checkOpen();
-    ReceiveOperation receive = new ReceiveOperation(this, into, source, tag);
-    mailbox.post(receive, context);
-    return receive;
-  }
-
-  /** Whether a receive has left something to send that its sender is waiting for. */
-  public boolean hasAnswersQueued() {
-    return answersQueued;
-  }
-
-  /** Rises whenever an operation ends. */
-  public long endedOperations() {
-    return endedOperations;
-  }
-
   /** Cancels unmatched receives. Each link is then drained and closed as passes go on. */
   public void beginClose() {
     closing = true;
@@ -139,17 +121,14 @@ public final class Engine {
     return closing;
   }
 
-  public boolean isClosed() {
-    return breakdown != null
-        || (closing && peers.contacted().stream().allMatch(Engine::isFinished));
+  public Completion closed() {
+    return closed;
   }
 
   /** Throws if some send was never acknowledged or never received. */
   public void checkNothingLost() {
     checkNotBroken();
-    if (lostMessages != null) {
-      throw lostMessages.get();
-    }
+    losses.throwIfAny();
   }
 
   /**
@@ -157,11 +136,11 @@ public final class Engine {
    */
   public void onBreakdown(Throwable cause) {
     breakdown = cause;
-    endedOperations++;
+    List.copyOf(listenedTo).forEach(Completion::tellListeners);
   }
 
-  public @Nullable Throwable breakdown() {
-    return breakdown;
+  public boolean isBroken() {
+    return breakdown != null;
   }
 
   public int rank() {
@@ -185,6 +164,57 @@ public final class Engine {
     return port.pool().lentBlocks() == 0 && peers.contacted().stream().allMatch(Peer::isDrained);
   }
 
+  /** The arguments must be in range, and the destination is a rank of the context. */
+  Operation send(MessageBuffer data, Context context, int destination, int tag, SendMode mode) {
+    checkOpen();
+    Peer peer = peers.get(context.jobRank(destination));
+    Supplier<RuntimeException> ending = peer.ending();
+    if (ending != null) {
+      throw ending.get();
+    }
+    SendOperation send = new SendOperation(peer, data, context, tag, mode == SendMode.SYNCHRONOUS);
+    if (mode == SendMode.BUFFERED) {
+      attachedBuffer.send(send);
+    } else {
+      peer.outgoing.start(send);
+    }
+    port.tally().count(Counter.MESSAGES_SENT);
+    peers.activate(peer);
+    driver.onQueued(peer.rank, data.bytes());
+    return send;
+  }
+
+  /** The arguments must be in range, and the source is a rank of the context or the wildcard. */
+  Operation receive(MessageBuffer into, Context context, int source, int tag) {
+    checkOpen();
+    ReceiveOperation receive =
+        new ReceiveOperation(this, into, context, context.jobRank(source), tag);
+    answersQueued = false;
+    mailbox.post(receive);
+    sendAnswers(receive.source);
+    return receive;
+  }
+
+  /** A match may have left a grant or credit to send, which the message's sender is waiting for. */
+  void sendAnswers(int source) {
+    if (answersQueued) {
+      answersQueued = false;
+      driver.onQueued(source, 0);
+    }
+  }
+
+  void flush() {
+    checkOpen();
+    List<FlushOperation> flushes =
+        peers.contacted().stream()
+            .filter(peer -> !peer.isDrained())
+            .map(peer -> peer.outgoing.flush())
+            .toList();
+    flushes.forEach(flush -> flush.awaitOrThrow(NEVER, flush));
+    checkNothingLost();
+    flushes.forEach(Operation::result);
+  }
+
   /** Runs of like messages share one status, which spares most waits an allocation. */
   Status status(int source, int tag, long bytes) {
     if (lastStatus.source() != source || lastStatus.tag() != tag || lastStatus.bytes() != bytes) {
@@ -205,8 +235,8 @@ public final class Engine {
     return port.tally();
   }
 
-  void onOperationEnded() {
-    endedOperations++;
+  void onCompletion() {
+    completions++;
   }
 
   void onAnswerQueued(Peer peer) {
@@ -214,17 +244,13 @@ public final class Engine {
     answersQueued = true;
   }
 
-  void onLostMessages(Supplier<RuntimeException> cause) {
-    if (lostMessages == null) {
-      lostMessages = cause;
-    }
-  }
-
   void onNoMoreMessages(Peer peer, Supplier<RuntimeException> cause) {
     peers.onEnded(peer);
 
-    mailbox.failReceivesFrom(peer.rank, cause);
-    liveness.failWildcardsIfHopeless();
+    mailbox.failInquiries(peer.rank, inquiry -> cause);
+    if (mailbox.hasWildcardInquiries()) {
+      mailbox.failInquiries(Communicator.ANY_SOURCE, peers::whyNoneCanCome);
+    }
   }
 
   void checkNotBroken() {
@@ -234,13 +260,13 @@ public final class Engine {
     }
   }
 
-  private void checkOpen() {
+  void checkOpen() {
     checkNotBroken();
     checkState(!closing, "The job is closed.");
   }
 
   private int readInput(long nowNanos) {
-    long endedBefore = endedOperations;
+    long completedBefore = completions;
     int polls = 0;
     while (polls < POLLS_PER_PASS) {
       if (transport.poll(nowNanos, inbound) == 0) {
@@ -249,7 +275,7 @@ public final class Engine {
       }
       polls++;
       // A caller may be waiting for just this, and finding the socket empty takes a system call.
-      if (endedOperations != endedBefore && inbound.latestNanos() < timerDeadline()) {
+      if (completions != completedBefore && inbound.latestNanos() < timerDeadline()) {
         break;
       }
     }

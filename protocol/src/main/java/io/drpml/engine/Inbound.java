@@ -4,6 +4,7 @@ import io.drpml.Counter;
 import io.drpml.reliability.Tally;
 import io.drpml.transport.FrameSink;
 import io.drpml.transport.Memory;
+import io.drpml.wire.EnvelopeHeader;
 import io.drpml.wire.FrameHeader;
 import io.drpml.wire.FrameType;
 import io.drpml.wire.Gate;
@@ -81,10 +82,8 @@ final class Inbound implements FrameSink {
         return;
       }
       at += header.recordBytes();
-      if (type == FrameType.MATCH) {
-        mailbox.onEager(from, match);
-      } else if (type == FrameType.RNDV) {
-        mailbox.onRendezvous(from, rndv);
+      if (header instanceof EnvelopeHeader message) {
+        mailbox.onMessage(from, message);
       } else if (grant.kind() == GrantHeader.FINISHED) {
         from.onFinished();
       } else if (!from.outgoing.onGrant(grant)) {

@@ -3,9 +3,11 @@ package io.drpml.engine;
 import static io.drpml.transport.Transport.NEVER;
 
 import io.drpml.Communicator;
+import io.drpml.DrpmlException;
 import io.drpml.Quantities;
+import io.drpml.Setting;
+import io.drpml.Settings;
 import java.time.Duration;
-import java.util.function.Supplier;
 
 /**
  * Pings the quiet peers that something waits on, and fails those that stay silent. Silence is added
@@ -19,16 +21,18 @@ final class Liveness {
   private final Peers peers;
   private final Mailbox mailbox;
   private final Duration timeout;
+  private final int envelopeLimit;
   private final long sweepNanos;
   private final long quietNanos;
   private long nextSweepNanos = NEVER;
   private long wildcardWaitNanos;
 
-  Liveness(int rank, Peers peers, Mailbox mailbox, Duration timeout) {
+  Liveness(int rank, Peers peers, Mailbox mailbox, Settings settings) {
     this.rank = rank;
     this.peers = peers;
     this.mailbox = mailbox;
-    this.timeout = timeout;
+    timeout = settings.get(Setting.PEER_TIMEOUT);
+    envelopeLimit = settings.get(Setting.CREDIT_ENVELOPES);
     sweepNanos = Math.min(MAX_SWEEP_NANOS, timeout.toNanos() / 32);
     quietNanos = Math.min(MAX_QUIET_NANOS, timeout.toNanos() / 8);
   }
@@ -47,16 +51,17 @@ final class Liveness {
   }
 
   private boolean isNeeded() {
-    return !peers.watched.isEmpty() || mailbox.hasWildcardReceives();
+    return !peers.watched.isEmpty() || mailbox.hasWildcardInquiries();
   }
 
   private void sweep() {
-    boolean anyWouldDo = mailbox.hasWildcardReceives();
+    boolean anyWouldDo = mailbox.hasWildcardInquiries();
     boolean heardNoOne = peers.watched.stream().noneMatch(peer -> peer.heardSinceSweep);
     // While some peer speaks, a wildcard receive has hope, and there is no need to ask them all.
     wildcardWaitNanos = anyWouldDo && heardNoOne ? wildcardWaitNanos + sweepNanos : 0;
     if (wildcardWaitNanos >= 2 * quietNanos) {
       peers.watchAll();
+      mailbox.failInquiries(Communicator.ANY_SOURCE, peers::whyNoneCanCome);
     }
     for (int i = peers.watched.size() - 1; i >= 0; i--) {
       Peer peer = peers.watched.get(i);
@@ -72,17 +77,26 @@ final class Liveness {
         peers.watched.remove(i);
       }
     }
-    failWildcardsIfHopeless();
   }
 
-  void failWildcardsIfHopeless() {
-    Supplier<RuntimeException> cause = peers.whyNoneCanCome(Communicator.ANY_SOURCE);
-    if (cause != null && mailbox.hasWildcardReceives()) {
-      mailbox.failReceivesFrom(Communicator.ANY_SOURCE, cause);
+  /** While a peer's credit is used up, no message can come that a posted receive would match. */
+  private void checkForDeadlock(Peer peer) {
+    boolean full = peer.keptMessages >= envelopeLimit && peer.postedReceives > 0;
+    peer.fullNanos = full ? peer.fullNanos + sweepNanos : 0;
+    if (peer.fullNanos >= timeout.toNanos()) {
+      mailbox.failInquiries(
+          peer.rank, inquiry -> inquiry.blockedThreads == 0 ? null : () -> deadlock(peer, inquiry));
     }
   }
 
+  private DrpmlException deadlock(Peer peer, Inquiry inquiry) {
+    return new DrpmlException(
+        "Rank %s holds %s unreceived messages from rank %s, which is the limit, and none matches %s. Receive some of them first, or raise credit.envelopes."
+            .formatted(rank, envelopeLimit, peer.rank, inquiry));
+  }
+
   private void check(Peer peer) {
+    checkForDeadlock(peer);
     if (peer.silentNanos >= timeout.toNanos()) {
       peer.fail(
           "Rank %s has heard nothing from rank %s for %s."

@@ -5,89 +5,105 @@ import static java.util.Objects.requireNonNull;
 import io.drpml.Communicator;
 import io.drpml.matching.PostedQueue;
 import io.drpml.matching.UnexpectedQueue;
-import io.drpml.transport.Block;
 import io.drpml.transport.BlockPool;
-import io.drpml.transport.Memory;
-import io.drpml.transport.Recycler;
 import io.drpml.wire.EnvelopeHeader;
-import io.drpml.wire.MatchHeader;
-import io.drpml.wire.RndvHeader;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Brings a rank's receives and its arriving messages together. */
+/** Brings a rank's receives and probes together with its arriving messages. */
 final class Mailbox {
-  private static final Memory NO_DATA = Memory.allocate(1);
+  /** A message for a context freed longer ago than this many is kept like any unexpected one. */
+  private static final int FREED_CONTEXTS_REMEMBERED = 1 << 16;
 
   private final Peers peers;
-  private final BlockPool pool;
-  private final PostedQueue<ReceiveOperation> posted = new PostedQueue<>();
+  private final Arrivals arrivals;
+  private final PostedQueue<Inquiry> claiming = new PostedQueue<>();
+  private final PostedQueue<Inquiry> looking = new PostedQueue<>();
   private final UnexpectedQueue<Arrival> unexpected = new UnexpectedQueue<>();
-  private final Recycler<Arrival> spareArrivals = new Recycler<>(Arrival::new);
-  private int wildcardReceives;
+  private final Map<Inquiry, Arrival> claimed = new LinkedHashMap<>();
+  private final Set<Long> freedContexts = new LinkedHashSet<>();
+  private int wildcardInquiries;
   private boolean closed;
 
   Mailbox(Peers peers, BlockPool pool) {
     this.peers = peers;
-    this.pool = pool;
+    arrivals = new Arrivals(peers, pool);
   }
 
-  boolean hasWildcardReceives() {
-    return wildcardReceives > 0;
+  boolean hasWildcardInquiries() {
+    return wildcardInquiries > 0;
   }
 
-  void post(ReceiveOperation receive, long context) {
-    Arrival arrival = unexpected.take(context, receive.source, receive.tag);
+  void post(Inquiry inquiry) {
+    long context = inquiry.context.id;
+    Arrival arrival =
+        inquiry.claimsMessage()
+            ? unexpected.take(context, inquiry.source, inquiry.tag)
+            : unexpected.peek(context, inquiry.source, inquiry.tag);
     if (arrival != null) {
-      accept(receive, arrival);
+      answer(inquiry, arrival);
       return;
     }
-    Supplier<RuntimeException> hopeless = peers.whyNoneCanCome(receive.source);
+    Supplier<RuntimeException> hopeless = peers.whyNoneCanCome(inquiry);
     if (hopeless != null) {
-      receive.fail(hopeless);
+      inquiry.fail(hopeless);
       return;
     }
-    receive.ticket = posted.post(context, receive.source, receive.tag, receive);
-    countWaiting(receive, 1);
+    inquiry.ticket = queueOf(inquiry).post(context, inquiry.source, inquiry.tag, inquiry);
+    countWaiting(inquiry, 1);
   }
 
-  void withdraw(ReceiveOperation receive) {
-    posted.withdraw(requireNonNull(receive.ticket));
-    onUnposted(receive);
+  void withdraw(Inquiry inquiry) {
+    queueOf(inquiry).withdraw(requireNonNull(inquiry.ticket));
+    onUnposted(inquiry);
   }
 
-  void onEager(Peer from, MatchHeader message) {
-    ReceiveOperation receive = match(from, message);
-    int bytes = (int) message.messageBytes();
-    if (receive != null) {
-      from.incoming.acceptEager(receive, message.handle(), message.memory(), message.dataOffset());
-    } else if (closed) {
-      from.incoming.refuse(message.handle(), bytes);
+  void receiveClaimed(ProbeOperation probe, ReceiveOperation receive) {
+    Arrival arrival = claimed.remove(probe);
+    if (arrival == null) {
+      throw new IllegalStateException("The message has been received already.");
+    }
+    arrivals.handOver(arrival, receive);
+  }
+
+  void onMessage(Peer from, EnvelopeHeader message) {
+    Inquiry inquiry = take(claiming, from, message);
+    if (inquiry instanceof ReceiveOperation receive) {
+      receive.onMatched(from.rank, message.tag(), message.messageBytes());
+      from.incoming.accept(receive, message);
+      return;
+    }
+    Arrival arrival = arrivals.keep(from, message);
+    if (inquiry != null) {
+      answer(inquiry, arrival);
+      return;
+    }
+    for (Inquiry probe; (probe = take(looking, from, message)) != null; ) {
+      answer(probe, arrival);
+    }
+    if (closed || (!freedContexts.isEmpty() && freedContexts.contains(arrival.context))) {
+      arrivals.refuse(arrival);
     } else {
-      Block copy = bytes == 0 ? null : pool.take(bytes);
-      if (copy != null) {
-        message.memory().copyTo(message.dataOffset(), copy.memory(), copy.offset(), bytes);
+      unexpected.add(arrival.context, arrival.source, arrival.tag, arrival);
+    }
+  }
+
+  /** Fails each inquiry for this source, which may be the wildcard, that is given a cause. */
+  void failInquiries(int source, Function<Inquiry, @Nullable Supplier<RuntimeException>> causes) {
+    for (Inquiry inquiry : posted(candidate -> candidate == source)) {
+      Supplier<RuntimeException> cause = causes.apply(inquiry);
+      if (cause != null) {
+        withdraw(inquiry);
+        inquiry.fail(cause);
       }
-      keep(from, message, true, copy);
-    }
-  }
-
-  void onRendezvous(Peer from, RndvHeader message) {
-    ReceiveOperation receive = match(from, message);
-    if (receive != null) {
-      from.incoming.acceptRendezvous(receive, message.handle());
-    } else if (closed) {
-      from.incoming.refuse(message.handle(), 0);
-    } else {
-      keep(from, message, false, null);
-    }
-  }
-
-  /** Fails the receives that wait for this source, which may be the wildcard. */
-  void failReceivesFrom(int source, Supplier<RuntimeException> cause) {
-    for (ReceiveOperation receive : posted.postedFor(candidate -> candidate == source)) {
-      withdraw(receive);
-      receive.fail(cause);
     }
   }
 
@@ -95,71 +111,69 @@ final class Mailbox {
   void dropEnvelopesFrom(int source) {
     unexpected
         .removeIf(arrival -> arrival.source == source && !arrival.eager)
-        .forEach(this::recycle);
+        .forEach(arrivals::refuse);
   }
 
-  /** Cancels the unmatched receives, and from now on tells senders that wait for one. */
+  void free(Context context) {
+    if (freedContexts.size() == FREED_CONTEXTS_REMEMBERED) {
+      freedContexts.remove(freedContexts.iterator().next());
+    }
+    freedContexts.add(context.id);
+    for (Arrival arrival;
+        (arrival = unexpected.take(context.id, Communicator.ANY_SOURCE, Communicator.ANY_TAG))
+            != null; ) {
+      arrivals.refuse(arrival);
+    }
+  }
+
+  /** Cancels what is unmatched, and from now on tells senders that wait for a match. */
   void close() {
     closed = true;
-    posted.postedFor(source -> true).forEach(ReceiveOperation::tryCancel);
-    for (Arrival arrival : unexpected.removeIf(arrival -> true)) {
-      peers.get(arrival.source).incoming.refuse(arrival.handle, arrival.eager ? arrival.bytes : 0);
-      recycle(arrival);
+    posted(source -> true).forEach(Inquiry::tryCancel);
+    unexpected.removeIf(arrival -> true).forEach(arrivals::refuse);
+    claimed.values().forEach(arrivals::refuse);
+    claimed.clear();
+  }
+
+  private void answer(Inquiry inquiry, Arrival arrival) {
+    if (inquiry instanceof ReceiveOperation receive) {
+      arrivals.handOver(arrival, receive);
+      return;
     }
-  }
-
-  private @Nullable ReceiveOperation match(Peer from, EnvelopeHeader message) {
-    ReceiveOperation receive = posted.take(message.context(), from.rank, message.tag());
-    if (receive != null) {
-      onUnposted(receive);
-      receive.onMatched(from.rank, message.tag(), message.messageBytes());
+    if (inquiry.claimsMessage()) {
+      claimed.put(inquiry, arrival);
     }
-    return receive;
+    inquiry.onMatched(arrival.source, arrival.tag, arrival.bytes);
+    inquiry.complete();
   }
 
-  private void keep(Peer from, EnvelopeHeader message, boolean eager, @Nullable Block data) {
-    Arrival arrival = spareArrivals.take();
-    arrival.source = from.rank;
-    arrival.tag = message.tag();
-    arrival.handle = message.handle();
-    arrival.bytes = message.messageBytes();
-    arrival.eager = eager;
-    arrival.data = data;
-    unexpected.add(message.context(), from.rank, arrival.tag, arrival);
+  private @Nullable Inquiry take(PostedQueue<Inquiry> queue, Peer from, EnvelopeHeader message) {
+    Inquiry inquiry = queue.take(message.context(), from.rank, message.tag());
+    if (inquiry != null) {
+      onUnposted(inquiry);
+    }
+    return inquiry;
   }
 
-  private void accept(ReceiveOperation receive, Arrival arrival) {
-    Incoming incoming = peers.get(arrival.source).incoming;
-    receive.onMatched(arrival.source, arrival.tag, arrival.bytes);
-    Block data = arrival.data;
-    if (!arrival.eager) {
-      incoming.acceptRendezvous(receive, arrival.handle);
-    } else if (data == null) {
-      incoming.acceptEager(receive, arrival.handle, NO_DATA, 0);
+  private List<Inquiry> posted(IntPredicate source) {
+    return Stream.concat(claiming.postedFor(source).stream(), looking.postedFor(source).stream())
+        .toList();
+  }
+
+  private PostedQueue<Inquiry> queueOf(Inquiry inquiry) {
+    return inquiry.claimsMessage() ? claiming : looking;
+  }
+
+  private void onUnposted(Inquiry inquiry) {
+    inquiry.ticket = null;
+    countWaiting(inquiry, -1);
+  }
+
+  private void countWaiting(Inquiry inquiry, int change) {
+    if (inquiry.source == Communicator.ANY_SOURCE) {
+      wildcardInquiries += change;
     } else {
-      incoming.acceptEager(receive, arrival.handle, data.memory(), data.offset());
-    }
-    recycle(arrival);
-  }
-
-  private void recycle(Arrival arrival) {
-    if (arrival.data != null) {
-      pool.release(arrival.data);
-      arrival.data = null;
-    }
-    spareArrivals.give(arrival);
-  }
-
-  private void onUnposted(ReceiveOperation receive) {
-    receive.ticket = null;
-    countWaiting(receive, -1);
-  }
-
-  private void countWaiting(ReceiveOperation receive, int change) {
-    if (receive.source == Communicator.ANY_SOURCE) {
-      wildcardReceives += change;
-    } else {
-      Peer peer = peers.get(receive.source);
+      Peer peer = peers.get(inquiry.source);
       peer.postedReceives += change;
       peers.watch(peer);
     }

@@ -1,50 +1,66 @@
 package io.drpml.engine;
 
-import static com.google.common.base.Verify.verify;
 import static io.drpml.transport.Transport.NEVER;
 
-import io.drpml.MessageBuffer;
-import io.drpml.Quantities;
 import io.drpml.Request;
 import io.drpml.Status;
 import io.drpml.WaitInterruptedException;
-import io.drpml.WaitTimeoutException;
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A send or a receive. It ends exactly once, and its buffer is not touched after that. */
-public abstract class Operation implements Request, Goal {
-  final Engine engine;
-  final MessageBuffer buffer;
-  private boolean done;
+/** What a request stands for. It ends exactly once, and its buffer is not touched after that. */
+abstract class Operation extends Completion implements Request {
   private @Nullable Supplier<RuntimeException> failure;
 
-  Operation(Engine engine, MessageBuffer buffer) {
-    this.engine = engine;
-    this.buffer = buffer;
+  /** How many threads can do nothing else until this ends. */
+  int blockedThreads;
+
+  Operation(Engine engine) {
+    super(engine);
   }
 
   abstract Status status();
 
-  /** Withdraws the operation if nothing has come of it yet. */
-  abstract boolean tryCancel();
-
-  @Override
-  public final boolean isMet() {
-    return done || engine.breakdown() != null;
+  /** Withdraws the operation if nothing has come of it yet. Returns whether it is cancelled. */
+  boolean tryCancel() {
+    return false;
   }
 
-  /** The result of an operation that has ended. */
-  public final Status result() {
+  /** The result of an operation that is done. */
+  final Status result() {
     if (failure != null) {
+      engine.losses.onReported(this);
       throw failure.get();
     }
-    if (!done) {
+    if (!hasCompleted()) {
       engine.checkNotBroken();
     }
     return status();
+  }
+
+  final boolean hasFailed() {
+    return failure != null;
+  }
+
+  /** The exception is made when it is thrown, so that its stack is the waiting caller's. */
+  final void fail(Supplier<RuntimeException> cause) {
+    failure = cause;
+    complete();
+  }
+
+  /** The wait of a blocking call, which has no handle to leave: it cancels or it finishes. */
+  final Status finish() {
+    Driver driver = engine.driver();
+    blockedThreads++;
+    if (!driver.await(this, NEVER, true)) {
+      if (tryCancel()) {
+        throw new WaitInterruptedException("Interrupted, and so cancelled: " + this + ".");
+      }
+      driver.await(this, NEVER, false);
+    }
+    return result();
   }
 
   @Override
@@ -54,29 +70,20 @@ public abstract class Operation implements Request, Goal {
 
   @Override
   public final Status await(Duration timeout) {
-    return await(Math.max(0, TimeUnit.NANOSECONDS.convert(timeout)));
+    return await(nanosOf(timeout));
   }
 
   private Status await(long timeoutNanos) {
     Driver driver = engine.driver();
     driver.enter();
+    blockedThreads++;
     try {
-      if (driver.await(this, timeoutNanos, true)) {
-        return result();
-      }
+      awaitOrThrow(timeoutNanos, this);
+      return result();
     } finally {
+      blockedThreads--;
       driver.exit();
     }
-    if (driver.isInterrupted()) {
-      throw new WaitInterruptedException(
-          "Interrupted while waiting for " + this + ", which goes on.");
-    }
-    throw new WaitTimeoutException(
-        "Waited "
-            + Quantities.format(Duration.ofNanos(timeoutNanos))
-            + " for "
-            + this
-            + ", which goes on.");
   }
 
   @Override
@@ -84,10 +91,10 @@ public abstract class Operation implements Request, Goal {
     Driver driver = engine.driver();
     driver.enter();
     try {
-      if (!isMet()) {
+      if (!isDone()) {
         driver.poll();
       }
-      return isMet();
+      return isDone();
     } finally {
       driver.exit();
     }
@@ -95,24 +102,11 @@ public abstract class Operation implements Request, Goal {
 
   @Override
   public final boolean cancel() {
-    Driver driver = engine.driver();
-    driver.enter();
-    try {
-      return tryCancel();
-    } finally {
-      driver.exit();
-    }
+    return engine.driver().locked(this::tryCancel);
   }
 
-  final void complete() {
-    verify(!done, "an operation ended twice");
-    done = true;
-    engine.onOperationEnded();
-  }
-
-  /** The exception is made when it is thrown, so that its stack is the waiting caller's. */
-  final void fail(Supplier<RuntimeException> cause) {
-    complete();
-    failure = cause;
+  @Override
+  public final CompletableFuture<Status> toFuture() {
+    return RequestFuture.of(this);
   }
 }

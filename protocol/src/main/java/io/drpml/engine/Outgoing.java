@@ -1,6 +1,5 @@
 package io.drpml.engine;
 
-import io.drpml.MessageBuffer;
 import io.drpml.PeerFailedException;
 import io.drpml.reliability.Link;
 import io.drpml.reliability.Outbox;
@@ -20,6 +19,7 @@ final class Outgoing {
   private final int eagerBytes;
   private final Handles handles = new Handles();
   private final ArrayDeque<SendOperation> waitingForCredit = new ArrayDeque<>(0);
+  private final List<FlushOperation> flushes = new ArrayList<>(0);
   private boolean finished;
 
   Outgoing(Peer peer, int eagerBytes) {
@@ -35,17 +35,37 @@ final class Outgoing {
     return !waitingForCredit.isEmpty();
   }
 
-  SendOperation start(MessageBuffer data, long context, int tag, SendMode mode) {
-    SendOperation send = new SendOperation(this, peer, data, context, tag, mode);
+  /** Whether a standard send of this size would be copied and done at once. */
+  boolean copiesAtOnce(long bytes) {
+    return waitingForCredit.isEmpty() && bytes <= eagerBytes && peer.link.hasCredit(bytes);
+  }
+
+  void start(SendOperation send) {
     if (!waitingForCredit.isEmpty() || !tryQueue(send)) {
       waitingForCredit.addLast(send);
     }
-    return send;
+  }
+
+  FlushOperation flush() {
+    FlushOperation flush = new FlushOperation(peer.engine, peer.rank);
+    flushes.add(flush);
+    flush.listen(() -> flushes.remove(flush));
+    flush.behind = waitingForCredit.peekLast();
+    if (flush.behind == null) {
+      watchDeliveries(flush);
+    }
+    return flush;
   }
 
   void onCreditChanged() {
     while (!waitingForCredit.isEmpty() && tryQueue(waitingForCredit.getFirst())) {
-      waitingForCredit.removeFirst();
+      SendOperation queued = waitingForCredit.removeFirst();
+      if (!flushes.isEmpty()) {
+        flushes.stream()
+            .filter(flush -> flush.behind == queued)
+            .toList()
+            .forEach(this::watchDeliveries);
+      }
     }
   }
 
@@ -64,12 +84,11 @@ final class Outgoing {
     SendOperation send = handles.get(grant.handle());
     if (send == null
         || send.matched
-        || grant.grantedBytes() > send.buffer.bytes() - send.queuedBytes) {
+        || grant.grantedBytes() > send.data.bytes() - send.queuedBytes) {
       return false;
     }
-
     if (grant.grantedBytes() > 0) {
-      peer.link.outbox().addTransfer(send.buffer, send.queuedBytes, grant.grantedBytes(), send);
+      peer.link.outbox().addTransfer(send.data, send.queuedBytes, grant.grantedBytes(), send);
       send.queuedBytes += grant.grantedBytes();
       send.awaitedReceipts++;
     }
@@ -80,36 +99,56 @@ final class Outgoing {
   }
 
   void completeIfFinished(SendOperation send) {
-    if (send.matched && send.awaitedReceipts == 0) {
-      handles.remove(send);
-      if (send.refused) {
-        peer.engine.onLostMessages(refusal(send));
-        send.fail(refusal(send));
-      } else {
-        send.complete();
-      }
+    if (!send.matched || send.awaitedReceipts > 0) {
+      return;
+    }
+    handles.remove(send);
+    if (send.refused) {
+      fail(
+          send,
+          () ->
+              new PeerFailedException(
+                  peer.rank,
+                  "Rank "
+                      + peer.rank
+                      + " closed, or freed the communicator, with no receive for "
+                      + send
+                      + "."));
+    } else {
+      send.complete();
     }
   }
 
-  /** Returns how many sends failed. The link must have let go of their buffers. */
-  int failAll(Supplier<RuntimeException> cause) {
+  /** The link must have let go of the buffers. */
+  void failAll(Supplier<RuntimeException> cause) {
+    List.copyOf(flushes).forEach(flush -> flush.fail(cause));
     List<SendOperation> sends = new ArrayList<>(handles.all());
     sends.forEach(handles::remove);
     sends.addAll(waitingForCredit);
     waitingForCredit.clear();
-    sends.forEach(send -> send.fail(cause));
-    return sends.size();
+    sends.forEach(send -> fail(send, cause));
   }
 
-  private Supplier<RuntimeException> refusal(SendOperation send) {
-    return () ->
-        new PeerFailedException(
-            peer.rank, "Rank " + peer.rank + " closed with no receive for " + send + ".");
+  private void fail(SendOperation send, Supplier<RuntimeException> cause) {
+    peer.engine.losses.onSendFailed(send);
+    send.fail(cause);
+  }
+
+  /** An eager message is delivered with its bundle, and any other when its send ends. */
+  private void watchDeliveries(FlushOperation flush) {
+    flush.behind = null;
+    for (SendOperation send : handles.all()) {
+      if (!send.eager) {
+        flush.expectOneMore();
+        send.listen(flush::onDelivered);
+      }
+    }
+    peer.link.afterQueuedBundles(flush);
   }
 
   private boolean tryQueue(SendOperation send) {
     Link link = peer.link;
-    long bytes = send.buffer.bytes();
+    long bytes = send.data.bytes();
     boolean small = bytes <= eagerBytes;
     if (small && link.hasCredit(bytes)) {
       link.useCredit(bytes);
@@ -122,19 +161,20 @@ final class Outgoing {
     }
     link.useCredit(0);
     handles.add(send);
-    link.outbox().addRndv(send.context, send.tag, send.handle, bytes);
+    link.outbox().addRndv(send.context.id, send.tag, send.handle, bytes);
     return true;
   }
 
   private void queueEager(SendOperation send) {
     Outbox outbox = peer.link.outbox();
-    send.queuedBytes = send.buffer.bytes();
-    if (send.mode == SendMode.SYNCHRONOUS) {
+    send.eager = true;
+    send.queuedBytes = send.data.bytes();
+    if (send.synchronous) {
       handles.add(send);
       send.awaitedReceipts++;
-      outbox.addMatch(send.context, send.tag, send.handle, send.buffer, send);
+      outbox.addMatch(send.context.id, send.tag, send.handle, send.data, send);
     } else {
-      outbox.addMatch(send.context, send.tag, EnvelopeHeader.NO_HANDLE, send.buffer, null);
+      outbox.addMatch(send.context.id, send.tag, EnvelopeHeader.NO_HANDLE, send.data, null);
       send.complete();
     }
   }

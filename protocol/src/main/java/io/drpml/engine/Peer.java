@@ -21,6 +21,11 @@ final class Peer implements Inlet {
   /** Unmatched receives that name this peer. */
   int postedReceives;
 
+  /** Its messages that wait here for a receive, and for how long they have filled its credit. */
+  int keptMessages;
+
+  long fullNanos;
+
   /** Whether the lists in {@link Peers} hold this peer. */
   boolean active;
 
@@ -38,12 +43,12 @@ final class Peer implements Inlet {
 
   private boolean failed;
 
-  Peer(Engine engine, Port port, int rank) {
+  Peer(Engine engine, Port port, PullLimits pullLimits, int rank) {
     this.engine = engine;
     this.rank = rank;
     link = new Link(port, rank, this);
     outgoing = new Outgoing(this, port.limits().eagerBytes());
-    incoming = new Incoming(this);
+    incoming = new Incoming(this, pullLimits);
   }
 
   boolean isUsable() {
@@ -131,8 +136,9 @@ final class Peer implements Inlet {
     ending = cause;
     link.abandon();
     incoming.failAll(cause);
-    if (outgoing.failAll(cause) + unacknowledged > 0) {
-      engine.onLostMessages(cause);
+    outgoing.failAll(cause);
+    if (unacknowledged > 0) {
+      engine.losses.onCopiesLost(cause);
     }
     engine.mailbox().dropEnvelopesFrom(rank);
     expectNoMore(cause);

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Peers {
   private final Engine engine;
   private final Port port;
+  private final PullLimits pullLimits;
   private final Identity self;
   private final @Nullable Peer[] byRank;
   private final List<Peer> contacted = new ArrayList<>();
@@ -27,7 +28,8 @@ final class Peers {
 
   private int endedOthers;
 
-  Peers(Engine engine, Port port, Identity self) {
+  Peers(Engine engine, Port port, PullLimits pullLimits, Identity self) {
+    this.pullLimits = pullLimits;
     this.engine = engine;
     this.port = port;
     this.self = self;
@@ -37,7 +39,7 @@ final class Peers {
   Peer get(int rank) {
     Peer peer = byRank[rank];
     if (peer == null) {
-      peer = new Peer(engine, port, rank);
+      peer = new Peer(engine, port, pullLimits, rank);
       byRank[rank] = peer;
       contacted.add(peer);
     }
@@ -91,17 +93,24 @@ final class Peers {
     endedOthers += peer.rank == self.rank() ? 0 : 1;
   }
 
-  /** The error for a receive that no rank is left to send to, or null if one is. */
-  @Nullable Supplier<RuntimeException> whyNoneCanCome(int source) {
-    if (source != Communicator.ANY_SOURCE) {
-      return get(source).whyNoMoreMessages();
+  /** The error for a receive or probe that no rank is left to send to, or null if one is. */
+  @Nullable Supplier<RuntimeException> whyNoneCanCome(Inquiry inquiry) {
+    if (inquiry.source != Communicator.ANY_SOURCE) {
+      return get(inquiry.source).whyNoMoreMessages();
     }
-    if (endedOthers == 0 || endedOthers < self.size() - 1 || !get(self.rank()).isDrained()) {
+    Context context = inquiry.context;
+    if (context.size() == 1 || endedOthers < context.size() - 1 || !get(self.rank()).isDrained()) {
       return null;
+    }
+    for (int rank = 0; rank < context.size(); rank++) {
+      int jobRank = context.jobRank(rank);
+      if (jobRank != self.rank() && get(jobRank).whyNoMoreMessages() == null) {
+        return null;
+      }
     }
     return () ->
         new PeerFailedException(
-            source,
+            Communicator.ANY_SOURCE,
             "Rank "
                 + self.rank()
                 + " waits for a message from any rank, but all others have closed or failed.");

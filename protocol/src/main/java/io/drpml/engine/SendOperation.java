@@ -6,11 +6,13 @@ import io.drpml.reliability.Receipt;
 
 /** A send. One that has a handle is done when it is matched and all that it sent is delivered. */
 final class SendOperation extends Operation implements Receipt {
-  final int destination;
-  final long context;
+  final Peer peer;
+  final MessageBuffer data;
+  final Context context;
   final int tag;
-  final SendMode mode;
+  final boolean synchronous;
   int handle;
+  boolean eager;
 
   /** Whether the last grant has come. */
   boolean matched;
@@ -22,36 +24,28 @@ final class SendOperation extends Operation implements Receipt {
 
   int awaitedReceipts;
 
-  private final Outgoing outgoing;
-
-  SendOperation(
-      Outgoing outgoing, Peer peer, MessageBuffer data, long context, int tag, SendMode mode) {
-    super(peer.engine, data);
-    this.outgoing = outgoing;
-    this.destination = peer.rank;
+  SendOperation(Peer peer, MessageBuffer data, Context context, int tag, boolean synchronous) {
+    super(peer.engine);
+    this.peer = peer;
+    this.data = data;
     this.context = context;
     this.tag = tag;
-    this.mode = mode;
+    this.synchronous = synchronous;
   }
 
   @Override
   public void onDelivered() {
     awaitedReceipts--;
-    outgoing.completeIfFinished(this);
+    peer.outgoing.completeIfFinished(this);
   }
 
   @Override
   Status status() {
-    return engine.status(engine.rank(), tag, buffer.bytes());
-  }
-
-  @Override
-  boolean tryCancel() {
-    return false;
+    return engine.status(context.rankOf(engine.rank()), tag, data.bytes());
   }
 
   @Override
   public String toString() {
-    return "the send of " + buffer.bytes() + " bytes to rank " + destination + " with tag " + tag;
+    return "the send of " + data.bytes() + " bytes to rank " + peer.rank + " with tag " + tag;
   }
 }

@@ -25,6 +25,12 @@ public final class UnexpectedQueue<M> {
     last.sibling = first;
   }
 
+  /** The earliest message that this receive matches. */
+  public @Nullable M peek(long context, int source, int tag) {
+    Entry<M> entry = lanes.first(context, source, tag);
+    return entry == null ? null : entry.item;
+  }
+
   /** Removes and returns the earliest message that this receive matches. */
   public @Nullable M take(long context, int source, int tag) {
     Entry<M> entry = lanes.first(context, source, tag);

@@ -22,5 +22,5 @@ public abstract class Landing {
   }
 
   /** Every byte is in place, and the range will not be written again. */
-  protected abstract void onLanded();
+  protected abstract void onLanded(long landed);
 }

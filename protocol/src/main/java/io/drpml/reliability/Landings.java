@@ -46,7 +46,7 @@ final class Landings {
     if (landing.landedBytes == landing.bytes) {
       first = landing.next;
       last = first == null ? null : last;
-      landing.onLanded();
+      landing.onLanded(landing.bytes);
     }
     return true;
   }

@@ -37,6 +37,11 @@ public final class Link {
     return sender.outbox;
   }
 
+  /** Gives the receipt when every bundle queued so far is delivered. */
+  public void afterQueuedBundles(Receipt receipt) {
+    sender.afterQueuedBundles(receipt);
+  }
+
   /** Landings must be added in the order of their grants. */
   public void addLanding(Landing landing) {
     receiver.window.landings.add(landing);
@@ -77,7 +82,8 @@ public final class Link {
 
   /** A NACK is sent once; if it is lost, the gap that the fragment leaves says the same. */
   public void onDamagedFragment(long nowNanos, FragHeader fragment) {
-    port.trySend(nowNanos, peer, port.writer.signal(FrameType.NACK, peer, fragment.transmission()));
+    port.trySendUrgent(
+        nowNanos, peer, port.writer.signal(FrameType.NACK, peer, fragment.transmission()));
   }
 
   public void onPing(long nowNanos, FrameHeader ping) {
@@ -196,7 +202,7 @@ public final class Link {
     receiver.describe(nowNanos, ack);
     ack.setCredit(byteCredit.ownLimit(), envelopeCredit.ownLimit());
     ack.setCloseStep(farewell.step());
-    if (!port.trySend(nowNanos, peer, port.writer.sealAck())) {
+    if (!port.trySendUrgent(nowNanos, peer, port.writer.sealAck())) {
       return false;
     }
     receiver.onAckSent(nowNanos);

@@ -11,16 +11,18 @@ import io.drpml.wire.MatchHeader;
  * The sizes that all of a rank's links keep to.
  *
  * @param eagerBytes the largest eager message; with its header it fits one bundle
+ * @param bundleBytes a bundle takes no further record past this size
+ * @param bulkBytes the largest vfrag of granted data, a whole number of fragments
  * @param counterStart the first vfrag id, position and credit count; transmissions start one above
  */
 public record LinkLimits(
-    int fragmentBytes, int eagerBytes, int creditBytes, long creditEnvelopes, long counterStart) {
-
-  /** Larger bundles save nothing more, and their first message waits for their last. */
-  private static final int PREFERRED_BUNDLE_BYTES = 128 << 10;
-
-  /** Keeps the wait of a small message behind a started vfrag short, even with huge fragments. */
-  private static final int PREFERRED_BULK_BYTES = 1 << 20;
+    int fragmentBytes,
+    int eagerBytes,
+    int bundleBytes,
+    int bulkBytes,
+    int creditBytes,
+    long creditEnvelopes,
+    long counterStart) {
 
   static LinkLimits of(Settings settings, Transport.Limits transport) {
     int fragmentBytes =
@@ -29,18 +31,12 @@ public record LinkLimits(
     return new LinkLimits(
         fragmentBytes,
         Ints.min(settings.get(Setting.EAGER_LIMIT), settings.get(Setting.CREDIT_BYTES), fitsVfrag),
+        Math.min(settings.get(Setting.FIRST_FRAG_SIZE), FragHeader.MAX_FRAGMENTS * fragmentBytes),
+        Ints.constrainToRange(
+                settings.get(Setting.MAX_FRAG_SIZE) / fragmentBytes, 1, FragHeader.MAX_FRAGMENTS)
+            * fragmentBytes,
         settings.get(Setting.CREDIT_BYTES),
         settings.get(Setting.CREDIT_ENVELOPES),
         settings.get(Setting.COUNTER_START));
-  }
-
-  /** A bundle takes no further record past this size. */
-  int bundleBytes() {
-    return Math.min(PREFERRED_BUNDLE_BYTES, FragHeader.MAX_FRAGMENTS * fragmentBytes);
-  }
-
-  int bulkBytes() {
-    return Ints.constrainToRange(PREFERRED_BULK_BYTES / fragmentBytes, 1, FragHeader.MAX_FRAGMENTS)
-        * fragmentBytes;
   }
 }

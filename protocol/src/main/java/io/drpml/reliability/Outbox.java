@@ -57,7 +57,11 @@ public final class Outbox {
 
   /** The data is read until the receipt is given. Transfers must be added in the order granted. */
   public void addTransfer(MessageBuffer data, long offset, long bytes, Receipt receipt) {
-    transfers.addLast(new Transfer(data, offset, bytes, receipt));
+    transfers.addLast(new Transfer(data, offset, bytes, receipt, port));
+  }
+
+  @Nullable SendVfrag lastBundle() {
+    return bundles.peekLast();
   }
 
   boolean isEmpty() {

@@ -4,6 +4,7 @@ import io.drpml.Setting;
 import io.drpml.Settings;
 import io.drpml.transport.BlockPool;
 import io.drpml.transport.Memory;
+import io.drpml.transport.Priority;
 import io.drpml.transport.Recycler;
 import io.drpml.transport.Transport;
 import io.drpml.wire.FrameWriter;
@@ -18,8 +19,9 @@ import org.jspecify.annotations.Nullable;
 public final class Port {
   private static final ByteBuffer NO_PAYLOAD = ByteBuffer.allocate(0);
 
-  final Recycler<SendVfrag> sendVfrags = new Recycler<>(SendVfrag::new);
-  final Recycler<ReceiveVfrag> receiveVfrags = new Recycler<>(ReceiveVfrag::new);
+  final Recycler<SendVfrag> sendVfrags;
+  final Recycler<ReceiveVfrag> receiveVfrags;
+  final Registrations registrations;
   final MatchHeader match = new MatchHeader();
   final RndvHeader rndv = new RndvHeader();
   final GrantHeader grant = new GrantHeader();
@@ -36,6 +38,11 @@ public final class Port {
   public Port(Identity self, Settings settings, Transport transport) {
     this.transport = transport;
     limits = LinkLimits.of(settings, transport.limits());
+    int initial = settings.get(Setting.FREE_LIST_NUM);
+    int increment = settings.get(Setting.FREE_LIST_INC);
+    sendVfrags = new Recycler<>(SendVfrag::new, initial, increment);
+    receiveVfrags = new Recycler<>(ReceiveVfrag::new, initial, increment);
+    registrations = new Registrations(tally);
     writer = new FrameWriter(self, settings.get(Setting.NETWORK_ORDER));
     receiveBudget = new ReceiveBudget(transport.limits().receiveBufferBytes());
   }
@@ -75,10 +82,16 @@ public final class Port {
   }
 
   boolean trySend(long nowNanos, int peer, ByteBuffer header, ByteBuffer payload) {
-    return transport.trySend(nowNanos, peer, header, payload);
+    return transport.trySend(nowNanos, peer, Priority.LOW, header, payload);
   }
 
-  boolean trySend(long nowNanos, int peer, ByteBuffer header) {
-    return trySend(nowNanos, peer, header, NO_PAYLOAD);
+  /** A ping is numbered like a fragment, and passing one would make that one look lost. */
+  boolean trySendPing(long nowNanos, int peer, ByteBuffer frame) {
+    return trySend(nowNanos, peer, frame, NO_PAYLOAD);
+  }
+
+  /** For ACKs and NACKs. */
+  boolean trySendUrgent(long nowNanos, int peer, ByteBuffer frame) {
+    return transport.trySend(nowNanos, peer, Priority.HIGH, frame, NO_PAYLOAD);
   }
 }

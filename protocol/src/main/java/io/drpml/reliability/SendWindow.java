@@ -62,6 +62,10 @@ final class SendWindow {
     return Arrays.stream(ring).filter(Objects::nonNull).mapToInt(vfrag -> vfrag.messages).sum();
   }
 
+  @Nullable SendVfrag newest() {
+    return isEmpty() ? null : get(nextId - 1);
+  }
+
   void open(SendVfrag vfrag) {
     vfrag.open(nextId, port.limits().fragmentBytes());
     ring[slot(nextId++)] = vfrag;

@@ -66,6 +66,15 @@ final class Sender {
     return window.messages() + outbox.messages();
   }
 
+  void afterQueuedBundles(Receipt receipt) {
+    SendVfrag last = outbox.lastBundle() == null ? window.newest() : outbox.lastBundle();
+    if (last == null) {
+      receipt.onDelivered();
+    } else {
+      last.receipts.add(receipt);
+    }
+  }
+
   void ping() {
     pingDue = true;
   }
@@ -188,7 +197,7 @@ final class Sender {
   }
 
   private boolean sendPing(long nowNanos) {
-    if (!port.trySend(
+    if (!port.trySendPing(
         nowNanos, peer, port.writer.signal(FrameType.PING, peer, recovery.nextTransmission()))) {
       return false;
     }

@@ -14,20 +14,23 @@ final class Transfer {
   long next;
 
   private final MessageBuffer data;
-  private final @Nullable ByteBuffer direct;
+  private final @Nullable ByteBuffer cursor;
+  private final int cursorStart;
 
-  Transfer(MessageBuffer data, long offset, long bytes, Receipt receipt) {
+  Transfer(MessageBuffer data, long offset, long bytes, Receipt receipt, Port port) {
     this.data = data;
     this.receipt = receipt;
-    direct = data.directView();
+    cursor = port.registrations.cursorFor(data);
+    cursorStart = cursor == null ? 0 : data.indexInOwner();
     next = offset;
     end = offset + bytes;
   }
 
   /** Valid until the next call on any transfer of the port. */
   ByteBuffer read(long offset, int length, Port port) {
-    if (direct != null) {
-      return direct.limit((int) offset + length).position((int) offset);
+    if (cursor != null) {
+      int start = cursorStart + (int) offset;
+      return cursor.limit(start + length).position(start);
     }
     Memory space = port.packingSpace();
     data.pack(offset, space.buffer(), 0, length);

@@ -6,7 +6,6 @@ import io.drpml.Counters;
 import io.drpml.Job;
 import io.drpml.MessageBuffer;
 import io.drpml.cli.Json;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Locale;
@@ -14,7 +13,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** One rank of {@code drpml bench}: {@code BENCHMARK BYTES HEAP WARMUP TIME JSON}. */
+/** One rank of {@code drpml bench}: {@code BENCHMARK BYTES BUFFER WARMUP TIME JSON THREADS}. */
 public final class BenchRank {
   /** The warm-up is several short runs, so the compiler has seen a run end before the real one. */
   private static final int WARMUP_RUNS = 16;
@@ -32,19 +31,18 @@ public final class BenchRank {
   public static void main(String[] arguments) {
     Benchmark benchmark = Benchmark.valueOf(arguments[0]);
     int bytes = Integer.parseInt(arguments[1]);
-    boolean heap = Boolean.parseBoolean(arguments[2]);
-    MessageBuffer buffer =
-        MessageBuffer.of(heap ? ByteBuffer.allocate(bytes) : ByteBuffer.allocateDirect(bytes));
+    BufferKind kind = BufferKind.valueOf(arguments[2]);
     Duration warmup = Duration.parse(arguments[3]);
     Duration time = Duration.parse(arguments[4]);
     boolean json = Boolean.parseBoolean(arguments[5]);
+    int threads = Integer.parseInt(arguments[6]);
 
     Optional<Report> report;
     try (Job job = Job.join()) {
       Function<Duration, Optional<Result>> run =
           benchmark == Benchmark.PINGPONG
-              ? new PingPong(job.world(), buffer)::run
-              : new Streaming(job.world(), buffer)::run;
+              ? new PingPong(job.world(), kind.allocate(bytes))::run
+              : new ParallelStreams(job.world(), threads, () -> kind.allocate(bytes))::run;
       for (int i = 0; i < WARMUP_RUNS && !warmup.isZero(); i++) {
         var unused = measure(job, () -> run.apply(warmup.dividedBy(WARMUP_RUNS)));
       }

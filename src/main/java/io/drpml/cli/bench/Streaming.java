@@ -18,6 +18,11 @@ final class Streaming {
   private final Request[] requests = new Request[WINDOW];
 
   record Throughput(long size, long msgsPerS, double mbPerS) implements Result {
+    Throughput plus(Throughput other) {
+      return new Throughput(
+          size, msgsPerS + other.msgsPerS, Math.rint(10 * (mbPerS + other.mbPerS)) / 10);
+    }
+
     @Override
     public String text() {
       return String.format(
@@ -31,7 +36,7 @@ final class Streaming {
   }
 
   /** Rank 0 receives, and so is the one that knows what has arrived. */
-  Optional<Result> run(Duration time) {
+  Optional<Throughput> run(Duration time) {
     if (world.rank() == 1) {
       while (sendWindow()) {}
       return Optional.empty();

@@ -11,8 +11,8 @@ final class JvmFlags {
    */
   private static final ImmutableList<String> COMPILED_APART =
       ImmutableList.of(
-          "io.drpml.progress.ThreadedDriver::lead",
-          "io.drpml.progress.ThreadedDriver::run",
+          "io.drpml.progress.Waiters::await",
+          "io.drpml.progress.Pump::run",
           "io.drpml.engine.Engine::progress",
           "io.drpml.engine.Engine::transmit",
           "io.drpml.engine.Inbound::onFrame",

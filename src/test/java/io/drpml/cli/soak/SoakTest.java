@@ -10,6 +10,7 @@ import io.drpml.LocalJobs;
 import io.drpml.Settings;
 import io.drpml.cli.launch.ExitStatus;
 import io.drpml.transport.ForwardingTransport;
+import io.drpml.transport.Priority;
 import io.drpml.transport.Transport;
 import io.drpml.wire.Forgery;
 import io.drpml.wire.FrameHeader;
@@ -106,15 +107,20 @@ class SoakTest {
     }
 
     @Override
-    public boolean trySend(long nowNanos, int peer, ByteBuffer header, ByteBuffer payload) {
+    public boolean trySend(
+        long nowNanos, int peer, Priority priority, ByteBuffer header, ByteBuffer payload) {
       if (FrameHeader.peekType(header) != FrameType.FRAG) {
-        return inner.trySend(nowNanos, peer, header, payload);
+        return inner.trySend(nowNanos, peer, priority, header, payload);
       }
       byte[] frame = com.google.common.primitives.Bytes.concat(bytesOf(header), bytesOf(payload));
       frame[frame.length - 1] ^= 1;
       forged.incrementAndGet();
       return inner.trySend(
-          nowNanos, peer, ByteBuffer.wrap(Forgery.resealed(frame)), ByteBuffer.allocate(0));
+          nowNanos,
+          peer,
+          priority,
+          ByteBuffer.wrap(Forgery.resealed(frame)),
+          ByteBuffer.allocate(0));
     }
   }
 }

@@ -15,15 +15,17 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 
 class GmTransportTest {
   private abstract static class Contract extends TransportContract {
-    private final GmTransport.Options options;
+    private final GmOptions options;
 
     Contract(int segmentBytes, boolean offload) {
-      options = new GmTransport.Options(segmentBytes, 1 << 20, offload);
+      options = new GmOptions(1, 28_000, 2048, segmentBytes, 1 << 20, 16, 8, offload);
     }
 
     @Override
     protected List<GmTransport> open() throws IOException {
-      return introduced(rank -> new GmTransport(InetAddress.getLoopbackAddress(), options));
+      return introduced(
+          rank ->
+              new GmTransport(Board.discover(InetAddress.getLoopbackAddress()::equals), options));
     }
 
     @Test

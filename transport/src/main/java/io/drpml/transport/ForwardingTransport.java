@@ -16,8 +16,9 @@ public abstract class ForwardingTransport implements Transport {
   }
 
   @Override
-  public boolean trySend(long nowNanos, int peer, ByteBuffer header, ByteBuffer payload) {
-    return inner.trySend(nowNanos, peer, header, payload);
+  public boolean trySend(
+      long nowNanos, int peer, Priority priority, ByteBuffer header, ByteBuffer payload) {
+    return inner.trySend(nowNanos, peer, priority, header, payload);
   }
 
   @Override

@@ -20,6 +20,31 @@ public final class RawMemory {
     return UnsafeMemory.unsafeGetObject(buffer, BUFFER_ARRAY);
   }
 
+  /** The array behind a buffer of any element type, or null if the buffer is direct. */
+  public static @Nullable Object baseOf(Buffer buffer) {
+    if (buffer.isDirect()) {
+      return null;
+    }
+    if (buffer.hasArray()) {
+      return buffer.array();
+    }
+    // A read-only buffer hides its array in "hb", and a view has the bytes it views in "bb".
+    for (Class<?> type = buffer.getClass(); type != Buffer.class; type = type.getSuperclass()) {
+      for (java.lang.reflect.Field field : type.getDeclaredFields()) {
+        boolean holdsMemory = field.getName().equals("hb") || field.getName().equals("bb");
+        Object value =
+            holdsMemory
+                ? UnsafeMemory.unsafeGetObject(buffer, UnsafeMemory.unsafeObjectFieldOffset(field))
+                : null;
+        if (value != null) {
+          return value instanceof ByteBuffer viewed ? baseOf(viewed) : value;
+        }
+      }
+    }
+    throw new IllegalArgumentException(
+        "a buffer that wraps a string has no memory to send; use toCharArray");
+  }
+
   /** The offset of a buffer's element zero: a native address, or an offset in its array. */
   public static long offsetOf(Buffer buffer) {
     return UnsafeMemory.unsafeGetLong(buffer, BUFFER_ADDRESS);
@@ -37,6 +62,44 @@ public final class RawMemory {
       long toOffset,
       int bytes) {
     UnsafeMemory.UNSAFE.copyMemory(fromBase, fromOffset, toBase, toOffset, bytes);
+  }
+
+  /**
+   * Copies between elements stored in the other byte order, from byte {@code at} of them on, and a
+   * plain run of the same elements in the machine's order. The range need not hold whole elements.
+   */
+  public static void copySwapped(
+      boolean outward,
+      @Nullable Object base,
+      long offset,
+      long at,
+      @Nullable Object plainBase,
+      long plainOffset,
+      int length,
+      int elementBytes) {
+    for (int done = 0; done < length; ) {
+      long plain = plainOffset + done;
+      boolean wholeWord = ((at + done) & (elementBytes - 1)) == 0 && length - done >= Long.BYTES;
+      long stored = offset + (wholeWord ? at + done : (at + done) ^ (elementBytes - 1));
+      Object fromBase = outward ? base : plainBase;
+      Object toBase = outward ? plainBase : base;
+      if (wholeWord) {
+        long word = UnsafeMemory.UNSAFE.getLong(fromBase, outward ? stored : plain);
+        UnsafeMemory.UNSAFE.putLong(
+            toBase, outward ? plain : stored, swapElements(word, elementBytes));
+      } else {
+        copy(fromBase, outward ? stored : plain, toBase, outward ? plain : stored, 1);
+      }
+      done += wholeWord ? Long.BYTES : 1;
+    }
+  }
+
+  private static long swapElements(long word, int elementBytes) {
+    return switch (elementBytes) {
+      case Long.BYTES -> Long.reverseBytes(word);
+      case Integer.BYTES -> Long.rotateLeft(Long.reverseBytes(word), Integer.SIZE);
+      default -> ((word & 0x00FF00FF00FF00FFL) << 8) | ((word >>> 8) & 0x00FF00FF00FF00FFL);
+    };
   }
 
   /** Where a field of a JDK class lies; reading it this way needs no JVM flag. */

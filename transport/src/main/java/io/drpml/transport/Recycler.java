@@ -10,19 +10,39 @@ public final class Recycler<T> {
 
   private final ArrayDeque<T> spare = new ArrayDeque<>();
   private final Supplier<T> factory;
+  private final int increment;
 
   public Recycler(Supplier<T> factory) {
+    this(factory, 0, 1);
+  }
+
+  /** Makes some objects now, and more in steps whenever none is spare. */
+  public Recycler(Supplier<T> factory, int initial, int increment) {
     this.factory = factory;
+    this.increment = increment;
+    make(initial);
   }
 
   public T take() {
-    T reused = spare.pollLast();
-    return reused == null ? factory.get() : reused;
+    if (spare.isEmpty()) {
+      make(increment);
+    }
+    return spare.removeLast();
   }
 
   public void give(T finished) {
     if (spare.size() < MAX_SPARE) {
       spare.addLast(finished);
+    }
+  }
+
+  public int spareCount() {
+    return spare.size();
+  }
+
+  private void make(int count) {
+    for (int i = 0; i < count; i++) {
+      spare.addLast(factory.get());
     }
   }
 }

@@ -19,9 +19,10 @@ public final class SelfLoop extends ForwardingTransport {
   }
 
   @Override
-  public boolean trySend(long nowNanos, int peer, ByteBuffer header, ByteBuffer payload) {
+  public boolean trySend(
+      long nowNanos, int peer, Priority priority, ByteBuffer header, ByteBuffer payload) {
     if (peer != rank) {
-      return inner.trySend(nowNanos, peer, header, payload);
+      return inner.trySend(nowNanos, peer, priority, header, payload);
     }
     if (queue == null) {
       queue = Memory.allocate(Math.max(MIN_QUEUE_BYTES, 4 * limits().frameBytes()));

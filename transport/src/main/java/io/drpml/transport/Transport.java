@@ -19,7 +19,8 @@ public interface Transport extends AutoCloseable {
    * Takes the remaining bytes of both buffers as one frame, or refuses it whole for lack of room.
    * Neither buffer is read after the call, which may move their positions.
    */
-  boolean trySend(long nowNanos, int peer, ByteBuffer header, ByteBuffer payload);
+  boolean trySend(
+      long nowNanos, int peer, Priority priority, ByteBuffer header, ByteBuffer payload);
 
   /**
    * Ends a batch: frames that were taken may be held until this call. Returns the time at which the

@@ -5,6 +5,7 @@ import static io.drpml.transport.Transport.NEVER;
 
 import io.drpml.transport.FrameSink;
 import io.drpml.transport.Memory;
+import io.drpml.transport.Priority;
 import io.drpml.transport.Transport;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -76,7 +77,8 @@ final class Fabric {
     }
 
     @Override
-    public boolean trySend(long nowNanos, int peer, ByteBuffer header, ByteBuffer payload) {
+    public boolean trySend(
+        long nowNanos, int peer, Priority priority, ByteBuffer header, ByteBuffer payload) {
       byte[] frame = new byte[header.remaining() + payload.remaining()];
       checkArgument(
           frame.length <= limits.frameBytes(),

@@ -6,10 +6,10 @@ import static io.drpml.transport.Transport.NEVER;
 import io.drpml.Communicator;
 import io.drpml.Setting;
 import io.drpml.Settings;
+import io.drpml.engine.Completion;
 import io.drpml.engine.Driver;
 import io.drpml.engine.Endpoint;
 import io.drpml.engine.Engine;
-import io.drpml.engine.Goal;
 import io.drpml.faultinject.FaultPlan;
 import io.drpml.faultinject.FaultyTransport;
 import io.drpml.wire.Identity;
@@ -71,16 +71,22 @@ final class SimRank implements Driver {
   }
 
   @Override
-  public boolean await(Goal goal, long timeoutNanos, boolean interruptibly) {
+  public boolean await(Completion goal, long timeoutNanos, boolean interruptibly) {
     exit();
     boolean met =
-        timeline.runUntil(goal, timeline.nowNanos() + Math.min(timeoutNanos, HORIZON.toNanos()));
+        timeline.runUntil(
+            goal::isDone, timeline.nowNanos() + Math.min(timeoutNanos, HORIZON.toNanos()));
     checkState(
         met || timeoutNanos <= HORIZON.toNanos(),
         "Rank %s still waits for %s after an hour",
         engine.rank(),
         goal);
     return met;
+  }
+
+  @Override
+  public void callBack(Runnable task) {
+    timeline.schedule(timeline.nowNanos(), task);
   }
 
   private void wakeAt(long deadline) {

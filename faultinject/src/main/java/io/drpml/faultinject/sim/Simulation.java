@@ -68,7 +68,7 @@ public final class Simulation {
 
   /** Returns whether the condition came true in time. */
   public boolean runUntil(BooleanSupplier condition, Duration limit) {
-    return timeline.runUntil(condition::getAsBoolean, timeline.nowNanos() + limit.toNanos());
+    return timeline.runUntil(condition, timeline.nowNanos() + limit.toNanos());
   }
 
   /** Sends one message with tag 0, waits for both ends, and returns what was received. */
@@ -104,7 +104,7 @@ public final class Simulation {
   public void close(int rank) {
     SimRank closing = ranks.get(rank);
     beginClose(rank);
-    closing.await(closing.engine::isClosed, NEVER, false);
+    closing.await(closing.engine.closed(), NEVER, false);
     pause(rank);
     closing.engine.checkNothingLost();
   }

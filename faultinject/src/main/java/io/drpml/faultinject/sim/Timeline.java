@@ -1,7 +1,7 @@
 package io.drpml.faultinject.sim;
 
-import io.drpml.engine.Goal;
 import java.util.PriorityQueue;
+import java.util.function.BooleanSupplier;
 
 /** Virtual time: events run in order of time, and at the same time in the order scheduled. */
 final class Timeline {
@@ -27,8 +27,8 @@ final class Timeline {
   }
 
   /** Returns whether the goal was met by the deadline; if not, the time is then the deadline. */
-  boolean runUntil(Goal goal, long deadline) {
-    while (!goal.isMet()) {
+  boolean runUntil(BooleanSupplier goal, long deadline) {
+    while (!goal.getAsBoolean()) {
       if (events.isEmpty() || events.element().nanos() > deadline) {
         nowNanos = deadline;
         return false;

@@ -6,6 +6,7 @@ import io.drpml.transport.FrameSink;
 import io.drpml.transport.Memory;
 import io.drpml.transport.socket.Prefix;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Frames for one peer, laid out as datagrams that lie end to end.
@@ -28,6 +29,9 @@ final class Batch {
   private final Memory memory = Memory.allocate(MAX_BYTES);
   private final int segmentBytes;
   private final int capacity;
+  int peer;
+  @Nullable Drain drain;
+
   private int sentBytes;
   private int length;
   private int segmentEnd;
@@ -68,6 +72,13 @@ final class Batch {
     }
     if (damagedFrom >= 0) {
       sink.onFrame(readNanos, datagrams, damagedFrom, length - damagedFrom);
+    }
+  }
+
+  void address(int newPeer, Drain newDrain) {
+    peer = newPeer;
+    if (drain != newDrain) {
+      drain = newDrain;
     }
   }
 

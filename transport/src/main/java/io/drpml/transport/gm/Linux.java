@@ -37,9 +37,9 @@ final class Linux {
     set(channel, UDP_GRO, 1);
   }
 
-  /** Reads without asking for the source. Returns the length, or -1 if there is nothing to read. */
-  static int read(int descriptor, Memory into) {
-    return (int) recv(descriptor, RawMemory.offsetOf(into.buffer()), into.capacity(), 0);
+  /** Fills up to this many of the segments that the headers describe. Returns how many, or -1. */
+  static int readMany(int descriptor, Memory headers, int count) {
+    return recvmmsg(descriptor, RawMemory.offsetOf(headers.buffer()), count, 0, 0);
   }
 
   private static boolean set(DatagramChannel channel, int option, int value) {
@@ -51,5 +51,6 @@ final class Linux {
   private static native int setsockopt(
       int descriptor, int level, int option, int[] value, int valueBytes);
 
-  private static native long recv(int descriptor, long address, long capacity, int flags);
+  private static native int recvmmsg(
+      int descriptor, long headers, int count, int flags, long timeout);
 }

@@ -1,63 +1,68 @@
 package io.drpml.transport.gm;
 
 import io.drpml.transport.socket.Readiness;
-import io.drpml.transport.socket.Sockets;
-import java.io.Closeable;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.DatagramChannel;
 import java.nio.channels.SelectionKey;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A socket that batches are written to: with segmentation offload, or one datagram at a time. */
-final class Outlet implements Closeable {
+final class Outlet implements Drain {
   private static final Logger LOG = LoggerFactory.getLogger(Outlet.class);
 
+  /** The IP header's "low delay", which Linux's default queue and many switches send first. */
+  private static final int LOW_DELAY = 0x10;
+
   private final DatagramChannel channel;
+  private final List<InetSocketAddress> peers;
   private final SelectionKey key;
   private final Readiness readiness;
   private final int segmentBytes;
-  private final boolean connected;
+  private boolean connected;
   private boolean offloading;
 
-  /** With a null peer, the outlet can write to any. */
+  /** Takes a bound channel, which the caller closes. */
   Outlet(
-      InetAddress local,
-      @Nullable InetSocketAddress peer,
-      GmTransport.Options options,
+      DatagramChannel channel,
+      List<InetSocketAddress> peers,
+      GmOptions options,
       int segmentBytes,
       Readiness readiness)
       throws IOException {
+    this.channel = channel;
+    this.peers = peers;
     this.readiness = readiness;
     this.segmentBytes = segmentBytes;
-    connected = peer != null;
-    channel = DatagramChannel.open(Sockets.familyOf(local));
-    try {
-      channel.setOption(StandardSocketOptions.SO_SNDBUF, options.socketBufferBytes());
-      channel.setOption(StandardSocketOptions.SO_RCVBUF, 1);
-      channel.bind(new InetSocketAddress(local, 0)).configureBlocking(false);
-      if (peer != null) {
-        channel.connect(peer);
-      }
-      key = readiness.register(channel, 0, null);
-    } catch (IOException e) {
-      Sockets.close(channel);
-      throw e;
-    }
+    channel.setOption(StandardSocketOptions.SO_SNDBUF, options.socketBufferBytes());
+    channel.setOption(StandardSocketOptions.SO_RCVBUF, 1).configureBlocking(false);
+    key = readiness.register(channel, 0, null);
     offloading = options.offload() && Linux.segmentWrites(channel, segmentBytes);
+  }
+
+  Outlet connectedTo(int peer) throws IOException {
+    channel.connect(peers.get(peer));
+    connected = true;
+    return this;
+  }
+
+  Outlet asExpress() throws IOException {
+    channel.setOption(StandardSocketOptions.IP_TOS, LOW_DELAY);
+    return this;
   }
 
   boolean isOffloading() {
     return offloading;
   }
 
-  /** Writes until the batch is empty or the socket full; a sleeper is then woken by room. */
-  void write(Batch batch, InetSocketAddress peer) {
+  /** When the socket is full, room in it wakes a sleeper. */
+  @Override
+  public boolean write(Batch batch) {
+    InetSocketAddress peer = peers.get(batch.peer);
     while (!batch.isEmpty()) {
       int bytes = writeNext(batch, peer);
       if (bytes == 0) {
@@ -66,11 +71,7 @@ final class Outlet implements Closeable {
       batch.onSent(bytes);
     }
     readiness.setInterest(key, batch.isEmpty() ? 0 : SelectionKey.OP_WRITE);
-  }
-
-  @Override
-  public void close() throws IOException {
-    channel.close();
+    return batch.isEmpty();
   }
 
   /** Returns the bytes that are now sent or lost. */

@@ -3,6 +3,7 @@ package io.drpml.transport.tcp;
 import io.drpml.transport.BlockPool;
 import io.drpml.transport.FrameSink;
 import io.drpml.transport.MonotonicClock;
+import io.drpml.transport.Priority;
 import io.drpml.transport.socket.Prefix;
 import io.drpml.transport.socket.Readiness;
 import io.drpml.transport.socket.SocketTransport;
@@ -67,7 +68,8 @@ public final class TcpTransport implements SocketTransport {
   }
 
   @Override
-  public boolean trySend(long nowNanos, int peer, ByteBuffer header, ByteBuffer payload) {
+  public boolean trySend(
+      long nowNanos, int peer, Priority priority, ByteBuffer header, ByteBuffer payload) {
     Connection connection = connection(peer);
     if (!connection.isOpen()) {
       connector.dial(nowNanos, connection);

@@ -1,0 +1,88 @@
+package io.drpml.engine;
+
+import static com.google.common.base.Verify.verify;
+
+import io.drpml.Quantities;
+import io.drpml.WaitInterruptedException;
+import io.drpml.WaitTimeoutException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Something that happens once and can be waited for. A breakdown of the engine ends every wait. */
+public class Completion {
+  final Engine engine;
+  private boolean completed;
+  private @Nullable List<Runnable> listeners;
+
+  Completion(Engine engine) {
+    this.engine = engine;
+  }
+
+  public final boolean isDone() {
+    return completed || engine.isBroken();
+  }
+
+  /** The listener runs inside the engine, at once if this is done already. */
+  public final void listen(Runnable listener) {
+    if (isDone()) {
+      listener.run();
+      return;
+    }
+    if (listeners == null) {
+      listeners = new ArrayList<>(1);
+      engine.listenedTo.add(this);
+    }
+    listeners.add(listener);
+  }
+
+  public final void unlisten(Runnable listener) {
+    if (listeners != null && listeners.remove(listener) && listeners.isEmpty()) {
+      listeners = null;
+      engine.listenedTo.remove(this);
+    }
+  }
+
+  final boolean hasCompleted() {
+    return completed;
+  }
+
+  final void complete() {
+    verify(!completed, "something ended twice");
+    completed = true;
+    engine.onCompletion();
+    tellListeners();
+  }
+
+  final void tellListeners() {
+    List<Runnable> told = listeners;
+    if (told != null) {
+      listeners = null;
+      engine.listenedTo.remove(this);
+      told.forEach(Runnable::run);
+    }
+  }
+
+  /** An interruptible wait that throws if it ends early. What it waits for goes on. */
+  final void awaitOrThrow(long timeoutNanos, Object what) {
+    if (engine.driver().await(this, timeoutNanos, true)) {
+      return;
+    }
+    if (engine.driver().isInterrupted()) {
+      throw new WaitInterruptedException(
+          "Interrupted while waiting for " + what + ", which goes on.");
+    }
+    throw new WaitTimeoutException(
+        "Waited "
+            + Quantities.format(Duration.ofNanos(timeoutNanos))
+            + " for "
+            + what
+            + ", which goes on.");
+  }
+
+  static long nanosOf(Duration timeout) {
+    return Math.max(0, TimeUnit.NANOSECONDS.convert(timeout));
+  }
+}

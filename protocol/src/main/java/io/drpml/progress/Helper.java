@@ -1,0 +1,58 @@
+package io.drpml.progress;
+
+import static io.drpml.transport.Transport.NEVER;
+
+import io.drpml.transport.MonotonicClock;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Runs passes when no caller has for a while, so that ACKs and resends go on during computation.
+ */
+final class Helper implements Runnable {
+  private static final long TAKEOVER_NANOS = 1_000_000;
+
+  private final Pump pump;
+  private final Waiters waiters;
+  private boolean justWoken;
+
+  Helper(Pump pump, Waiters waiters) {
+    this.pump = pump;
+    this.waiters = waiters;
+  }
+
+  @Override
+  public void run() {
+    while (!pump.isStopped()) {
+      // Nobody has cause to interrupt this thread, and a set flag would make it spin.
+      Thread.interrupted();
+      if (MonotonicClock.nowNanos() - pump.lastCallerPassNanos() < TAKEOVER_NANOS) {
+        LockSupport.parkNanos(TAKEOVER_NANOS);
+        justWoken = false;
+      } else {
+        pump.lock.lock();
+        justWoken = takeOver();
+      }
+    }
+  }
+
+  /** Runs one pass, and lets go of the lock. Returns whether it then slept on the transport. */
+  private boolean takeOver() {
+    if (waiters.hasLeader() || pump.engine.isBroken()) {
+      waiters.unparkWhenLeadIsFree(Thread.currentThread());
+      pump.lock.unlock();
+      LockSupport.park();
+      return false;
+    }
+    long nowNanos = MonotonicClock.nowNanos();
+    if (justWoken) {
+      pump.engine.onWoken(nowNanos);
+    }
+    pump.batching.endBurst();
+    if (pump.run(nowNanos, true) == 0 && pump.sleepUnlocked(NEVER)) {
+      return true;
+    }
+    pump.letOthersIn();
+    pump.lock.unlock();
+    return false;
+  }
+}
