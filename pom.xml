@@ -46,6 +46,11 @@
           <groupId>net.openhft</groupId>
           <artifactId>chronicle-analytics</artifactId>
         </exclusion>
+        <!-- Only for mapped files and thread affinity, and slow to load in every rank. -->
+        <exclusion>
+          <groupId>net.openhft</groupId>
+          <artifactId>posix</artifactId>
+        </exclusion>
       </exclusions>
     </dependency>
     <dependency>

@@ -33,8 +33,8 @@ final class BenchCommand implements Callable<Integer> {
   @Option(
       names = "--warmup",
       paramLabel = "TIME",
-      description = "How long to run first (default: 2s).")
-  private Duration warmup = Duration.ofSeconds(2);
+      description = "The longest to run first, until the JIT compiler rests (default: 10s).")
+  private Duration warmup = Duration.ofSeconds(10);
 
   @Option(
       names = "--buffer",

@@ -5,6 +5,8 @@ import static com.google.common.base.Verify.verify;
 import io.drpml.Quantities;
 import io.drpml.WaitInterruptedException;
 import io.drpml.WaitTimeoutException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Something that happens once and can be waited for. A breakdown of the engine ends every wait. */
 public class Completion {
+  private static final VarHandle COMPLETED = completedField();
+
   final Engine engine;
   private boolean completed;
   private @Nullable List<Runnable> listeners;
@@ -49,9 +53,16 @@ public class Completion {
     return completed;
   }
 
+  /**
+   * May be called outside the driver. If true, all that happened before the completion is visible.
+   */
+  final boolean isSeenCompleted() {
+    return (boolean) COMPLETED.getAcquire(this);
+  }
+
   final void complete() {
     verify(!completed, "something ended twice");
-    completed = true;
+    COMPLETED.setRelease(this, true);
     engine.onCompletion();
     tellListeners();
   }
@@ -80,6 +91,14 @@ public class Completion {
             + " for "
             + what
             + ", which goes on.");
+  }
+
+  private static VarHandle completedField() {
+    try {
+      return MethodHandles.lookup().findVarHandle(Completion.class, "completed", boolean.class);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("no field 'completed'", e);
+    }
   }
 
   static long nanosOf(Duration timeout) {

@@ -25,6 +25,9 @@ public interface Driver {
    */
   boolean await(Completion completion, long timeoutNanos, boolean interruptibly);
 
+  /** Whether something was queued since the last wait. May be called at any time. */
+  boolean isInBurst();
+
   /** Whether the calling thread's interrupt flag is set. */
   boolean isInterrupted();
 

@@ -215,12 +215,17 @@ public final class Engine {
     flushes.forEach(Operation::result);
   }
 
-  /** Runs of like messages share one status, which spares most waits an allocation. */
+  /**
+   * Runs of like messages share one status, which spares most waits an allocation. Needs no lock,
+   * since a status is immutable.
+   */
   Status status(int source, int tag, long bytes) {
-    if (lastStatus.source() != source || lastStatus.tag() != tag || lastStatus.bytes() != bytes) {
-      lastStatus = new Status(source, tag, bytes);
+    Status status = lastStatus;
+    if (status.source() != source || status.tag() != tag || status.bytes() != bytes) {
+      status = new Status(source, tag, bytes);
+      lastStatus = status;
     }
-    return lastStatus;
+    return status;
   }
 
   Mailbox mailbox() {

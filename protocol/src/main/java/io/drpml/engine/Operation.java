@@ -75,6 +75,10 @@ abstract class Operation extends Completion implements Request {
 
   private Status await(long timeoutNanos) {
     Driver driver = engine.driver();
+    // Most of a window's requests are done when their turn comes, and need no lock.
+    if (isSeenCompleted() && failure == null && !driver.isInBurst()) {
+      return status();
+    }
     driver.enter();
     blockedThreads++;
     try {

@@ -10,4 +10,8 @@ final class Lane<T> {
   @Nullable Entry<T> first;
   @Nullable Entry<T> last;
   @Nullable Lane<T> nextInBucket;
+
+  boolean isFor(long wantedContext, int wantedSource, int wantedTag) {
+    return tag == wantedTag && source == wantedSource && context == wantedContext;
+  }
 }

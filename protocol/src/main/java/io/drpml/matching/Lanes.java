@@ -18,6 +18,9 @@ final class Lanes<T> {
   private @Nullable Lane<T>[] buckets = newBuckets(16);
   private int laneCount;
 
+  /** Messages come in runs of one kind, so the last lane found is mostly the next one wanted. */
+  private @Nullable Lane<T> recent;
+
   @Nullable Entry<T> first(long context, int source, int tag) {
     Lane<T> lane = laneCount == 0 ? null : find(context, source, tag);
     return lane == null ? null : lane.first;
@@ -84,10 +87,14 @@ final class Lanes<T> {
   }
 
   private @Nullable Lane<T> find(long context, int source, int tag) {
+    if (recent != null && recent.isFor(context, source, tag)) {
+      return recent;
+    }
     Lane<T> lane = buckets[bucket(context, source, tag)];
-    while (lane != null && (lane.tag != tag || lane.source != source || lane.context != context)) {
+    while (lane != null && !lane.isFor(context, source, tag)) {
       lane = lane.nextInBucket;
     }
+    recent = lane;
     return lane;
   }
 
@@ -121,6 +128,7 @@ final class Lanes<T> {
       before.nextInBucket = lane.nextInBucket;
     }
     lane.nextInBucket = null;
+    recent = null;
     laneCount--;
     spareLanes.give(lane);
   }

@@ -11,8 +11,17 @@ import java.util.concurrent.locks.LockSupport;
 final class Helper implements Runnable {
   private static final long TAKEOVER_NANOS = 1_000_000;
 
+  /**
+   * Each look takes a core from a caller for some tens of microseconds. So the longer callers have
+   * kept up without a break, the rarer it is: a takeover is late by a small share of that time.
+   */
+  private static final long NAP_GROWTH_NANOS = 20_000;
+
+  private static final long MAX_NAP_NANOS = 5_000_000;
+
   private final Pump pump;
   private final Waiters waiters;
+  private long napNanos = TAKEOVER_NANOS;
   private boolean justWoken;
 
   Helper(Pump pump, Waiters waiters) {
@@ -26,9 +35,11 @@ final class Helper implements Runnable {
       // Nobody has cause to interrupt this thread, and a set flag would make it spin.
       Thread.interrupted();
       if (MonotonicClock.nowNanos() - pump.lastCallerPassNanos() < TAKEOVER_NANOS) {
-        LockSupport.parkNanos(TAKEOVER_NANOS);
+        LockSupport.parkNanos(napNanos);
+        napNanos = Math.min(MAX_NAP_NANOS, napNanos + NAP_GROWTH_NANOS);
         justWoken = false;
       } else {
+        napNanos = TAKEOVER_NANOS;
         pump.lock.lock();
         justWoken = takeOver();
       }

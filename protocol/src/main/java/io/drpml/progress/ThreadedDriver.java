@@ -128,6 +128,11 @@ public final class ThreadedDriver implements Driver {
   }
 
   @Override
+  public boolean isInBurst() {
+    return pump.batching.isInBurst();
+  }
+
+  @Override
   public boolean isInterrupted() {
     return Thread.currentThread().isInterrupted();
   }

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 public final class Outbox {
   private static final int MUCH_BYTES = 16 << 10;
 
+  /** Lets a burst of small messages fill a datagram without moving to a larger block. */
+  private static final int FIRST_BLOCK_BYTES = 2048;
+
   private final Port port;
   private final int bundleBytes;
   private final ArrayDeque<SendVfrag> bundles = new ArrayDeque<>(2);
@@ -108,7 +111,7 @@ public final class Outbox {
     SendVfrag bundle = bundles.peekLast();
     if (bundle == null || bundle.type != type || bundle.bytes + recordBytes > bundleBytes) {
       bundle = port.sendVfrags.take();
-      bundle.startBundle(type, port.pool().take(recordBytes));
+      bundle.startBundle(type, port.pool().take(Math.max(recordBytes, FIRST_BLOCK_BYTES)));
       bundles.addLast(bundle);
     }
     int offset = bundle.append(recordBytes, port.pool());

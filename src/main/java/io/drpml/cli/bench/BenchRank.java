@@ -6,19 +6,33 @@ import io.drpml.Counters;
 import io.drpml.Job;
 import io.drpml.MessageBuffer;
 import io.drpml.cli.Json;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
 /** One rank of {@code drpml bench}: {@code BENCHMARK BYTES BUFFER WARMUP TIME JSON THREADS}. */
 public final class BenchRank {
-  /** The warm-up is several short runs, so the compiler has seen a run end before the real one. */
-  private static final int WARMUP_RUNS = 16;
+  /** The warm-up is many short runs, so the compiler has seen a run end before the real one. */
+  private static final Duration WARMUP_RUN = Duration.ofMillis(100);
 
-  private BenchRank() {}
+  /** The warm-up ends after this many runs in a row in which the JIT compilers all but rested. */
+  private static final int QUIET_RUNS = 8;
+
+  private static final int QUIET_COMPILER_MILLIS = 10;
+
+  /** Places in the array of counts. */
+  private static final int FRAGMENTS = 0;
+
+  private static final int RETRANSMITTED = 1;
+  private static final int ACKS = 2;
+  private static final int COMPILER_MILLIS = 3;
+  private static final int ELAPSED_NANOS = 4;
+
+  private final Job job;
+  private final Function<Duration, Optional<Result>> benchmark;
 
   /** The frame counts are of both ranks, during the measured run. */
   record Report(@JsonUnwrapped Result result, long fragments, long retransmitted, long acks) {
@@ -26,6 +40,11 @@ public final class BenchRank {
       return result.text()
           + String.format(Locale.ROOT, "; %,d of %,d fragments resent", retransmitted, fragments);
     }
+  }
+
+  private BenchRank(Job job, Function<Duration, Optional<Result>> benchmark) {
+    this.job = job;
+    this.benchmark = benchmark;
   }
 
   public static void main(String[] arguments) {
@@ -39,41 +58,58 @@ public final class BenchRank {
 
     Optional<Report> report;
     try (Job job = Job.join()) {
-      Function<Duration, Optional<Result>> run =
-          benchmark == Benchmark.PINGPONG
-              ? new PingPong(job.world(), kind.allocate(bytes))::run
-              : new ParallelStreams(job.world(), threads, () -> kind.allocate(bytes))::run;
-      for (int i = 0; i < WARMUP_RUNS && !warmup.isZero(); i++) {
-        var unused = measure(job, () -> run.apply(warmup.dividedBy(WARMUP_RUNS)));
-      }
-      report = measure(job, () -> run.apply(time));
+      BenchRank rank =
+          new BenchRank(
+              job,
+              benchmark == Benchmark.PINGPONG
+                  ? new PingPong(job.world(), kind.allocate(bytes))::run
+                  : new ParallelStreams(job.world(), threads, () -> kind.allocate(bytes))::run);
+      rank.warmUp(warmup);
+      report = rank.measure(time);
     }
     report
         .map(measured -> json ? Json.line(measured) : measured.text())
         .ifPresent(System.out::println);
   }
 
-  private static Optional<Report> measure(Job job, Supplier<Optional<Result>> run) {
-    long[] before = frameCounts(job);
-    Optional<Result> result = run.get();
-    long[] counts = frameCounts(job);
-    Arrays.setAll(counts, i -> counts[i] - before[i]);
-    if (result.isEmpty()) {
-      job.world().send(MessageBuffer.of(counts), 0, 0);
-      return Optional.empty();
+  /** Both ranks see the same sums, so they stop together. */
+  private void warmUp(Duration limit) {
+    long elapsedOnBothNanos = 0;
+    for (int quietRuns = 0; quietRuns < QUIET_RUNS && elapsedOnBothNanos / 2 < limit.toNanos(); ) {
+      long[] before = counts();
+      var unused = benchmark.apply(WARMUP_RUN);
+      long[] growth = growthOnBothRanks(before);
+      elapsedOnBothNanos += growth[ELAPSED_NANOS];
+      quietRuns = growth[COMPILER_MILLIS] <= QUIET_COMPILER_MILLIS ? quietRuns + 1 : 0;
     }
-    long[] peer = new long[counts.length];
-    job.world().recv(MessageBuffer.of(peer), 1, 0);
-    return Optional.of(
-        new Report(result.get(), counts[0] + peer[0], counts[1] + peer[1], counts[2] + peer[2]));
   }
 
-  private static long[] frameCounts(Job job) {
+  private Optional<Report> measure(Duration time) {
+    long[] before = counts();
+    Optional<Result> result = benchmark.apply(time);
+    long[] growth = growthOnBothRanks(before);
+    return result.map(
+        measured -> new Report(measured, growth[FRAGMENTS], growth[RETRANSMITTED], growth[ACKS]));
+  }
+
+  private long[] growthOnBothRanks(long[] before) {
+    long[] own = counts();
+    Arrays.setAll(own, i -> own[i] - before[i]);
+    long[] sum = new long[own.length];
+    int other = 1 - job.world().rank();
+    job.world().sendRecv(MessageBuffer.of(own), other, 0, MessageBuffer.of(sum), other, 0);
+    Arrays.setAll(sum, i -> sum[i] + own[i]);
+    return sum;
+  }
+
+  private long[] counts() {
     Counters counters = job.counters();
     return new long[] {
       counters.get(Counter.FRAGMENTS_SENT),
       counters.retransmitted(),
-      counters.get(Counter.ACKS_SENT)
+      counters.get(Counter.ACKS_SENT),
+      ManagementFactory.getCompilationMXBean().getTotalCompilationTime(),
+      System.nanoTime()
     };
   }
 }

@@ -41,7 +41,7 @@ final class JvmFlags {
       return userOptions;
     }
     return ImmutableList.<String>builder()
-        .add("-XX:+UseSerialGC", "-Xmn8m")
+        .add("-XX:+UseSerialGC", "-Xmn16m")
         .addAll(userOptions)
         .build();
   }

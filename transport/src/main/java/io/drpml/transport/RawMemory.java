@@ -17,7 +17,7 @@ public final class RawMemory {
 
   /** The array behind a buffer, read-only or not, or null if the buffer is direct. */
   public static @Nullable Object baseOf(ByteBuffer buffer) {
-    return UnsafeMemory.unsafeGetObject(buffer, BUFFER_ARRAY);
+    return buffer.isDirect() ? null : UnsafeMemory.unsafeGetObject(buffer, BUFFER_ARRAY);
   }
 
   /** The array behind a buffer of any element type, or null if the buffer is direct. */

@@ -60,6 +60,11 @@ final class SimRank implements Driver {
   }
 
   @Override
+  public boolean isInBurst() {
+    return false;
+  }
+
+  @Override
   public boolean isInterrupted() {
     return false;
   }
