@@ -46,11 +46,6 @@
           <groupId>net.openhft</groupId>
           <artifactId>chronicle-analytics</artifactId>
         </exclusion>
-        <!-- Only for mapped files and thread affinity, and slow to load in every rank. -->
-        <exclusion>
-          <groupId>net.openhft</groupId>
-          <artifactId>posix</artifactId>
-        </exclusion>
       </exclusions>
     </dependency>
     <dependency>
@@ -156,6 +151,30 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <version>3.4.1</version>
+        <executions>
+          <!-- The runnable jar must be a new file: a job that is running still reads the old one. -->
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>${project.build.directory}</directory>
+                  <includes>
+                    <include>drpml.jar</include>
+                  </includes>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-resources-plugin</artifactId>
         <version>3.3.1</version>
       </plugin>
@@ -202,6 +221,13 @@
             <configuration>
               <outputFile>${project.build.directory}/drpml.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
+              <!-- A program's own libraries come first on its class path, and its Guava may be any. -->
+              <relocations>
+                <relocation>
+                  <pattern>com.google.common</pattern>
+                  <shadedPattern>io.drpml.shaded.guava</shadedPattern>
+                </relocation>
+              </relocations>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>

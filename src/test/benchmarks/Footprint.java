@@ -1,15 +1,17 @@
 import io.drpml.Communicator;
 import io.drpml.Job;
 import io.drpml.MessageBuffer;
+import io.drpml.faultinject.sim.Simulation;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import net.openhft.chronicle.bytes.BytesStore;
 
 /**
- * The processor time of a rank that waits, and the memory that a 5 GiB message takes beyond its
- * buffers: {@code bin/drpml run -n 2 Footprint.java}. Needs Linux and 11 GiB.
+ * The processor time of a rank that waits, the memory of an idle peer, and what a 5 GiB message
+ * takes beyond its buffers: {@code bin/drpml run -n 2 Footprint.java}. Needs Linux and 11 GiB.
  */
 public final class Footprint {
   private static final long BYTES = 5L << 30;
@@ -21,6 +23,9 @@ public final class Footprint {
     try (Job job = Job.join()) {
       waitIdly(job.world());
       sendHugeMessage(job.world());
+      if (job.world().rank() == 0) {
+        weighIdlePeers();
+      }
     }
   }
 
@@ -61,6 +66,31 @@ public final class Footprint {
         "rank %d: 5 GiB at %.0f MB/s, %d words wrong, peak resident memory up by %d MiB%n",
         world.rank(), rate, wrong, grown);
     memory.releaseLast();
+  }
+
+  /** Simulated ranks exchange messages with their neighbours, and then with all the rest. */
+  private static void weighIdlePeers() {
+    int ranks = 64;
+    Simulation sim = Simulation.ofRanks(ranks).build();
+    long withOnePeer = heapAfterTraffic(sim, ranks, 1, 1);
+    long withAll = heapAfterTraffic(sim, ranks, 2, ranks / 2);
+    System.out.printf(
+        "a peer that was busy and is idle: %d bytes%n",
+        (withAll - withOnePeer) / (ranks * (ranks - 3L)));
+  }
+
+  private static long heapAfterTraffic(
+      Simulation sim, int ranks, int fromDistance, int toDistance) {
+    for (int distance = fromDistance; distance <= toDistance; distance++) {
+      for (int rank = 0; rank < ranks; rank++) {
+        sim.transfer(rank, (rank + distance) % ranks, new byte[100_000]);
+      }
+    }
+    sim.runFor(Duration.ofSeconds(1));
+    System.gc();
+    long used = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+    sim.assertNothingRetained();
+    return used;
   }
 
   private static Duration processorTime() {

@@ -4,6 +4,8 @@ import static io.drpml.Communicator.ANY_TAG;
 import io.drpml.Communicator;
 import io.drpml.Job;
 import io.drpml.MessageBuffer;
+import io.drpml.Setting;
+import io.drpml.Settings;
 import java.util.function.IntConsumer;
 
 /** The time of a match beside unrelated entries: {@code bin/drpml run -n 1 MatchingCost.java}. */
@@ -15,7 +17,8 @@ public final class MatchingCost {
   private MatchingCost() {}
 
   public static void main(String[] args) {
-    try (Job job = Job.join()) {
+    // With room for all, so that the messages timed are eager in both cases.
+    try (Job job = Job.join(Settings.defaults().with(Setting.CREDIT_BYTES, "1GiB"))) {
       Communicator world = job.world();
       Communicator other = world.duplicate();
       int queued = 0;
@@ -23,7 +26,7 @@ public final class MatchingCost {
         // Each is both a posted receive and an unexpected message, under a tag of its own.
         for (; queued < entries; queued++) {
           other.irecv(NOTHING, queued % 2 == 0 ? 0 : ANY_SOURCE, UNRELATED_TAGS + 2 * queued);
-          other.send(NOTHING, 0, UNRELATED_TAGS + 2 * queued + 1);
+          other.isend(NOTHING, 0, UNRELATED_TAGS + 2 * queued + 1);
         }
         System.out.printf(
             "%,d unrelated: ns for a message sent and received exactly %.0f, from any source %.0f,"
@@ -43,7 +46,7 @@ public final class MatchingCost {
       long start = System.nanoTime();
       for (int batch = 0; batch < 5000; batch++) {
         for (int tag = 0; tag < BATCH; tag++) {
-          communicator.send(NOTHING, 0, tag);
+          communicator.isend(NOTHING, 0, tag);
         }
         for (int tag = 0; tag < BATCH; tag++) {
           receive.accept(tag);

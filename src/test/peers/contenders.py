@@ -2,6 +2,7 @@
 import json
 import statistics
 import subprocess
+import sys
 from pathlib import Path
 from typing import NamedTuple, Optional
 
@@ -12,6 +13,7 @@ LOSSY_NET = str(HERE / "lossy-net")
 BUILD = ROOT / "target" / "peers"
 AERON = BUILD / "aeron-all.jar"
 SECONDS = "2"
+TIMED_OUT = (124, 137, -9)
 ALL_PEERS = ("ompi-tcp", "ompi-rxd", "aeron")
 
 
@@ -51,7 +53,8 @@ def command(contender: str, case: Case) -> list[str]:
     if contender == "aeron":
         opens = [f"--add-opens=java.base/{package}=ALL-UNNAMED"
                  for package in ("jdk.internal.misc", "sun.nio.ch", "java.util.zip")]
-        return ["java", *opens, "-Dagrona.disable.bounds.checks=true", "-cp", f"{AERON}:{BUILD}",
+        return ["java", *opens, "-XX:+UseSerialGC", "-Xmn16m",
+                 "-Dagrona.disable.bounds.checks=true", "-cp", f"{AERON}:{BUILD}",
                 "AeronPeer", *work, "1472"]
     return [DRPML, "bench", case.workload, "--size", str(case.size), "--seconds", SECONDS,
             "--transport", case.transport, "--json"]
@@ -64,6 +67,8 @@ def measure(contender: str, case: Case) -> Optional[float]:
                          capture_output=True, text=True, stdin=subprocess.DEVNULL)
     results = [line for line in run.stdout.splitlines() if line.startswith("{")]
     if not results or (contender == "drpml" and run.returncode != 0):
+        if run.returncode not in TIMED_OUT:
+            print(f"{contender} ended with status {run.returncode}:\n{run.stderr[-500:]}", file=sys.stderr)
         return None
     return float(json.loads(results[-1])[case.metric])
 

@@ -54,7 +54,7 @@ class AllocationTest {
   }
 
   @Test
-  void anIdlePeerTakesUnderFourKibibytesAndAStrangerNextToNothing() {
+  void aNewPeerTakesUnderFourKibibytesAndAStrangerNextToNothing() {
     int peers = 500;
     Simulation sim = Simulation.ofRanks(1 + peers).build();
     sim.world(0).irecv(MessageBuffer.empty(), 0, 0).cancel();

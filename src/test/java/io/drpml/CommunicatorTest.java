@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -97,6 +98,58 @@ class CommunicatorTest {
           }
           assertThat(world.detachBuffer()).isEqualTo(8 << 20);
           assertThat(job.injected(FaultKind.LOSS).applied()).isPositive();
+        });
+  }
+
+  @Test
+  void aWildcardReceiveInAPartNoticesThatItsMembersAreGoneThoughAnOutsiderKeepsTalking()
+      throws Exception {
+    LocalJobs.run(
+        3,
+        Settings.defaults().with(Setting.PEER_TIMEOUT, "4s"),
+        job -> {
+          Communicator world = job.world();
+          Communicator part = world.split(world.rank() == 1 ? 1 : 0, 0).orElseThrow();
+          if (world.rank() == 0) {
+            assertThatThrownBy(() -> part.recv(buffer(1), ANY_SOURCE, 0))
+                .hasMessageContaining("all others have closed");
+
+            world.send(buffer(1), 1, 0);
+          } else if (world.rank() == 1) {
+            assertThatThrownBy(() -> part.irecv(buffer(1), 0, 0).await(Duration.ZERO))
+                .hasMessageContaining("from rank 0 (1 in the job)");
+            world.recv(buffer(1), 0, 0);
+          }
+        });
+  }
+
+  @Test
+  void callbacksThatWaitDoNotHoldUpTheOneThatTheyWaitFor() throws Exception {
+    int blocked = Runtime.getRuntime().availableProcessors() + 4;
+    LocalJobs.run(
+        1,
+        Settings.defaults(),
+        job -> {
+          Communicator world = job.world();
+          List<CompletableFuture<Status>> waiting =
+              Stream.generate(
+                      () ->
+                          world
+                              .irecv(buffer(1), 0, 0)
+                              .toFuture()
+                              .thenApply(first -> world.recv(buffer(1), 0, 2)))
+                  .limit(blocked)
+                  .toList();
+          var unused =
+              world
+                  .irecv(buffer(1), 0, 1)
+                  .toFuture()
+                  .thenRun(() -> waiting.forEach(each -> world.send(buffer(1), 0, 2)));
+
+          waiting.forEach(each -> world.send(buffer(1), 0, 0));
+          world.send(buffer(1), 0, 1);
+
+          assertThat(waiting).allMatch(each -> each.join().tag() == 2);
         });
   }
 

@@ -160,6 +160,27 @@ class MessageBufferTest {
   }
 
   @Test
+  void everyCallRefusesReleasedMemoryBeforeItDoesAnything() {
+    Communicator world = Simulation.ofRanks(1).build().world(0);
+    Bytes<?> bytes = Bytes.allocateDirect(8);
+    MessageBuffer released = MessageBuffer.of(bytes, 0, 8);
+    PersistentRequest persistent = world.recvInit(released, 0, 0);
+    bytes.releaseLast();
+    world.send(TestData.buffer(8), 0, 0);
+    Message message = world.mprobe(0, 0);
+
+    List<Runnable> calls =
+        List.of(
+            persistent::start,
+            () -> message.recv(released),
+            () -> world.sendRecv(TestData.buffer(8), 0, 0, released, 0, 0));
+    calls.forEach(call -> assertThatThrownBy(call::run).hasMessageContaining("released"));
+
+    assertThat(message.recv(TestData.buffer(8)).bytes()).isEqualTo(8);
+    assertThat(world.iprobe(0, 0)).isEmpty();
+  }
+
+  @Test
   void memoryThatIsNotThereIsRefused() {
     Bytes<?> bytes = Bytes.allocateElasticDirect(16);
     MessageBuffer early = MessageBuffer.of(bytes, 0, 16);

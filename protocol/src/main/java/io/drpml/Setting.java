@@ -106,7 +106,7 @@ public final class Setting<T> {
           "4MiB",
           "0",
           "1GiB",
-          "How much unreceived data a rank holds for each sender; past it, only envelopes come.");
+          "How much unreceived data, plus 128 bytes a message, a rank holds for each sender; past it, only envelopes come.");
 
   public static final Setting<Integer> CREDIT_ENVELOPES =
       count(
@@ -139,7 +139,7 @@ public final class Setting<T> {
   public static final Setting<String> PROGRESS =
       choice(
           "progress",
-          "What sends ACKs and resends between calls: a helper thread (assisted), nothing (manual), or a thread that does all waiting (dedicated).",
+          "What sends ACKs and resends between calls: a helper thread (assisted), nothing (manual), or a thread that polls in their place (dedicated).",
           "assisted",
           "manual",
           "dedicated");

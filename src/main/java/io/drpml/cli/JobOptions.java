@@ -13,7 +13,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -60,6 +61,7 @@ final class JobOptions {
         "-n %s is out of range: it must be from 1 to %s",
         ranks,
         MAX_LOCAL_RANKS);
+    warnOfUnknownVariables();
     Settings settings = Settings.defaults().withEnvironment(System.getenv());
     for (Map.Entry<String, String> change : changes.entrySet()) {
       settings = settings.with(change.getKey(), change.getValue());
@@ -72,26 +74,29 @@ final class JobOptions {
     return settings;
   }
 
-  /** Runs one of drpml's own rank programs, which explain every status that they choose. */
+  /** Runs one of drpml's own rank programs. One that ends without saying why is a lost rank. */
   int launch(int ranks, Class<?> main, Object... arguments)
       throws IOException, InterruptedException {
     Settings settings = settings(ranks);
     try (Launcher launcher = new Launcher()) {
-      Optional<Launcher.Failure> failure =
-          launcher.run(ranks, settings, Program.builtIn(jvmOptions, main, arguments));
-      if (failure.isPresent() && failure.get().status() > ExitStatus.LOST_PEER) {
-        System.err.println(describe(failure.get()));
-        return ExitStatus.LOST_PEER;
-      }
-      return failure.map(Launcher.Failure::status).orElse(ExitStatus.OK);
+      return launcher
+          .run(ranks, settings, Program.builtIn(jvmOptions, main, arguments))
+          .map(exit -> exit.explained() ? exit.status() : ExitStatus.LOST_PEER)
+          .orElse(ExitStatus.OK);
     }
   }
 
-  static String describe(Launcher.Failure failure) {
-    return "drpml: rank "
-        + failure.rank()
-        + " ended with status "
-        + failure.status()
-        + ", so the job was stopped.";
+  /** A misspelt variable would otherwise be passed over, and a soak pass with no faults. */
+  private static void warnOfUnknownVariables() {
+    Set<String> known = Setting.all().stream().map(Setting::variable).collect(Collectors.toSet());
+    System.getenv().keySet().stream()
+        .filter(name -> name.startsWith("DRPML_") && !known.contains(name))
+        .sorted()
+        .forEach(
+            name ->
+                System.err.println(
+                    "drpml: "
+                        + name
+                        + " names no setting and is ignored; drpml info lists the variables"));
   }
 }

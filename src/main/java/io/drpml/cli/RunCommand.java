@@ -12,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -58,14 +57,10 @@ final class RunCommand implements Callable<Integer> {
         mainClass = SourceFile.compile(Path.of(main), entries, classes);
         entries.add(0, classes.toString());
       }
-      Optional<Launcher.Failure> failure =
-          launcher.run(ranks, settings, new Program(job.jvmOptions, entries, mainClass, arguments));
-      // A status that drpml gives a meaning comes with its own explanation.
-      failure
-          .filter(rank -> rank.status() > ExitStatus.LOST_PEER)
-          .map(JobOptions::describe)
-          .ifPresent(System.err::println);
-      return failure.map(Launcher.Failure::status).orElse(ExitStatus.OK);
+      return launcher
+          .run(ranks, settings, new Program(job.jvmOptions, entries, mainClass, arguments))
+          .map(Launcher.Exit::status)
+          .orElse(ExitStatus.OK);
     }
   }
 }

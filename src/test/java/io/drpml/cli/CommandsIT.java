@@ -88,6 +88,18 @@ class CommandsIT {
   }
 
   @Test
+  void aRankThatEndsWithoutAWordIsLostAndAMisspeltVariableIsNamed() throws Exception {
+    ProcessBuilder soak = Drpml.command("soak", "-n", "1", "--jvm-option=-Xnonsense");
+    soak.environment().put("DRPML_FAULT", "loss 5%");
+
+    Drpml.Outcome outcome = Drpml.run(soak);
+
+    assertThat(outcome.status()).isEqualTo(ExitStatus.LOST_PEER);
+    assertThat(outcome.err())
+        .contains("DRPML_FAULT names no setting", "rank 0 ended with status 1");
+  }
+
+  @Test
   void infoListsEverySetting() throws Exception {
     assertThat(Drpml.run("info", "--json").json().get("settings")).hasSameSizeAs(Setting.all());
   }

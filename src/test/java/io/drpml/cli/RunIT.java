@@ -63,12 +63,40 @@ class RunIT {
   void aRankThatFailsStopsTheJobWithItsStatus() throws Exception {
     Drpml.Outcome outcome =
         Drpml.run(
-            "run", program("if (world.rank() == 1) System.exit(42); Thread.sleep(1_000_000);"));
+            "run", program("if (world.rank() == 1) System.exit(1); Thread.sleep(1_000_000);"));
 
     assertThat(outcome)
         .isEqualTo(
             new Drpml.Outcome(
-                42, "", "drpml: rank 1 ended with status 42, so the job was stopped.\n"));
+                1, "", "drpml: rank 1 ended with status 1, so the job was stopped.\n"));
+  }
+
+  @Test
+  void aRanksChildrenEndWithIt() throws Exception {
+    Drpml.Outcome outcome =
+        Drpml.run(
+            "run",
+            "-n",
+            "1",
+            program("System.out.print(new ProcessBuilder(\"sleep\", \"100\").start().pid());"));
+
+    assertThat(
+            ProcessHandle.of(Long.parseLong(outcome.out()))
+                .flatMap(child -> child.info().command()))
+        .isEmpty();
+  }
+
+  @Test
+  void gmWorksWhereNativeCodeCannotBeLoaded() throws Exception {
+    Drpml.Outcome outcome =
+        Drpml.run(
+            "run",
+            "--jvm-option=-Djna.nounpack=true",
+            "--jvm-option=-Djna.nosys=true",
+            "examples/Ring.java");
+
+    assertThat(outcome.out()).isEqualTo("The ranks add up to 1\n");
+    assertThat(outcome.err()).contains("GM runs without offload");
   }
 
   @Test

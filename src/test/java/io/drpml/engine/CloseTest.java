@@ -11,6 +11,7 @@ import io.drpml.Counter;
 import io.drpml.MessageBuffer;
 import io.drpml.PeerFailedException;
 import io.drpml.Request;
+import io.drpml.WaitTimeoutException;
 import io.drpml.faultinject.sim.Effect;
 import io.drpml.faultinject.sim.Simulation;
 import io.drpml.wire.FrameType;
@@ -97,12 +98,37 @@ class CloseTest {
   void aWildcardReceiveWaitsWhileAnyRankIsLeft() {
     sim.pause(1);
     Request receive = sim.world(0).irecv(buffer(1), ANY_SOURCE, 0);
-    sim.runFor(Duration.ofMinutes(2));
-    assertThat(receive.test()).isFalse();
+    assertThatThrownBy(() -> receive.await(Duration.ofMinutes(2)))
+        .isInstanceOf(WaitTimeoutException.class);
 
     sim.close(2);
 
     assertThatThrownBy(receive::await).hasMessageContaining("all others have closed or failed");
+  }
+
+  @Test
+  void afterTheOthersHaveClosedARankMayStillProbeAndSendToItself() {
+    sim.transfer(1, 0, patterned(1));
+    sim.transfer(2, 0, patterned(1));
+    sim.close(1);
+    sim.close(2);
+    Request fromSelf = sim.world(0).irecv(buffer(1), ANY_SOURCE, 0);
+    sim.runFor(Duration.ofMinutes(1));
+
+    assertThat(sim.world(0).iprobe(1, 0)).isEmpty();
+    assertThat(sim.world(0).improbe(ANY_SOURCE, 5)).isEmpty();
+    sim.world(0).send(buffer(1), 0, 0);
+    assertThat(fromSelf.await().source()).isZero();
+  }
+
+  @Test
+  void aFailedSendWhoseFutureNoOneUsesIsStillReportedByClose() {
+    var unused = sim.world(0).isend(buffer(LARGE), 1, 0).toFuture();
+    sim.runFor(Duration.ofMillis(1));
+    sim.close(1);
+    sim.runFor(Duration.ofMillis(1));
+
+    assertThatThrownBy(() -> sim.close(0)).isInstanceOf(PeerFailedException.class);
   }
 
   @Test

@@ -9,12 +9,15 @@ import io.drpml.Communicator;
 import io.drpml.Counter;
 import io.drpml.Request;
 import io.drpml.Setting;
+import io.drpml.Status;
 import io.drpml.WaitTimeoutException;
 import io.drpml.faultinject.sim.SimLink;
 import io.drpml.faultinject.sim.Simulation;
 import io.drpml.wire.FrameType;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -23,7 +26,7 @@ class CreditTest {
 
   @Test
   void aFloodStopsAtTheByteCreditAndTheLastMessageCanStillBeMatchedFirst() {
-    Simulation sim = Simulation.ofRanks(2).set(Setting.CREDIT_BYTES, 10_000).build();
+    Simulation sim = Simulation.ofRanks(2).set(Setting.CREDIT_BYTES, 10 * 1128).build();
     List<Request> sends =
         IntStream.range(0, 100).mapToObj(tag -> sim.world(0).isend(buffer(1000), 1, tag)).toList();
     sim.runFor(A_WHILE);
@@ -41,7 +44,7 @@ class CreditTest {
   void sendersThatFloodAReceiverWhichWaitsForSomethingElseAreHeldBackWithNoError() {
     Simulation sim =
         Simulation.ofRanks(4)
-            .set(Setting.CREDIT_BYTES, 10_000)
+            .set(Setting.CREDIT_BYTES, 10 * 1128)
             .set(Setting.CREDIT_ENVELOPES, 50)
             .build();
     for (int i = 0; i < 2000; i++) {
@@ -77,8 +80,47 @@ class CreditTest {
   }
 
   @Test
+  void everyKindOfWaitBeyondTheEnvelopeLimitGetsTheError() {
+    List<Consumer<Communicator>> waits =
+        List.of(
+            world -> world.recv(buffer(1), Communicator.ANY_SOURCE, 1),
+            world -> world.probe(0, 1),
+            world -> world.requestSet(List.of(world.irecv(buffer(1), 0, 1))).awaitAny().await(),
+            world -> world.requestSet(List.of(world.irecv(buffer(1), 0, 1))).awaitAll(),
+            Communicator::barrier);
+    for (Consumer<Communicator> wait : waits) {
+      Communicator world = flooded().world(1);
+      assertThatThrownBy(() -> wait.accept(world)).hasMessageContaining("raise credit.envelopes");
+    }
+
+    Simulation sim = flooded();
+    CompletableFuture<Integer> tag =
+        sim.world(1).irecv(buffer(1), 0, 1).toFuture().thenApply(Status::tag);
+    sim.runFor(Duration.ofSeconds(35));
+    assertThat(tag).isCompletedExceptionally();
+  }
+
+  private static Simulation flooded() {
+    Simulation sim = Simulation.ofRanks(2).set(Setting.CREDIT_ENVELOPES, 10).build();
+    IntStream.range(0, 20).forEach(i -> sim.world(0).isend(buffer(1), 1, 77));
+    return sim;
+  }
+
+  @Test
+  void emptyMessagesUseUpTheCreditTooAndTheEnvelopesAfterThemShareFrames() {
+    Simulation sim = Simulation.ofRanks(2).set(Setting.CREDIT_BYTES, 100 * 128).build();
+    List<Request> sends =
+        IntStream.range(0, 5000).mapToObj(tag -> sim.world(0).isend(buffer(0), 1, tag)).toList();
+
+    sim.world(1).probe(0, 4999);
+
+    assertThat(sends).filteredOn(Request::test).hasSize(100);
+    assertThat(sim.counters(0).get(Counter.FRAGMENTS_SENT)).isLessThan(100);
+  }
+
+  @Test
   void aReceiverThatKeepsUpNeverCausesARendezvous() {
-    Simulation sim = Simulation.ofRanks(2).set(Setting.CREDIT_BYTES, 10_000).build();
+    Simulation sim = Simulation.ofRanks(2).set(Setting.CREDIT_BYTES, 10 * 1128).build();
     SimLink link = sim.link(0, 1);
     IntStream.range(0, 100).forEach(i -> sim.world(1).irecv(buffer(1000), 0, 0));
 

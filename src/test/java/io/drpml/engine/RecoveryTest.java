@@ -14,6 +14,7 @@ import io.drpml.faultinject.sim.SeenFrame;
 import io.drpml.faultinject.sim.Simulation;
 import io.drpml.wire.FrameType;
 import java.time.Duration;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -113,6 +114,15 @@ class RecoveryTest {
     sim.transfer(0, 1, patterned(1 << 20));
 
     assertThat(sim.now().minus(start)).isLessThan(Duration.ofMillis(2));
+  }
+
+  @Test
+  void peersThatHaveGoneIdleCauseNoFurtherWork() {
+    Simulation sim = Simulation.ofRanks(20).faults("loss 10%").build();
+    IntStream.range(1, 20).forEach(peer -> sim.transfer(0, peer, patterned(200_000)));
+    assertThat(sim.isAtRest()).isFalse();
+
+    assertThat(sim.runUntil(sim::isAtRest, Duration.ofSeconds(1))).isTrue();
   }
 
   @Test

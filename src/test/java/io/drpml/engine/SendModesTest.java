@@ -96,12 +96,13 @@ class SendModesTest {
   }
 
   @Test
-  void theLossOfABufferedMessageIsReportedByFlush() {
+  void theLossOfABufferedMessageIsReportedByFlushAndAgainByClose() {
     sender.attachBuffer(2L * LARGE);
     sender.bsend(buffer(LARGE), 1, 0);
     sim.pause(1);
 
     assertThatThrownBy(sender::flush).isInstanceOf(PeerFailedException.class);
+    assertThatThrownBy(() -> sim.close(0)).isInstanceOf(PeerFailedException.class);
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.drpml.engine;
 
+import io.drpml.reliability.Link;
 import io.drpml.transport.Block;
 import io.drpml.transport.BlockPool;
 import io.drpml.transport.Memory;
@@ -53,7 +54,10 @@ final class Arrivals {
 
   /** The message will never be received. */
   void refuse(Arrival arrival) {
-    peers.get(arrival.source).incoming.refuse(arrival.handle, arrival.eager ? arrival.bytes : 0);
+    peers
+        .get(arrival.source)
+        .incoming
+        .refuse(arrival.handle, arrival.eager ? Link.eagerCost(arrival.bytes) : 0);
     forget(arrival);
   }
 

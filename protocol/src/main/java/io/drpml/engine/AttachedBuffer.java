@@ -44,7 +44,7 @@ final class AttachedBuffer {
     checkState(capacity != NONE, "No buffer is attached.");
     long detached = capacity;
     capacity = NONE;
-    List.copyOf(copies).forEach(copy -> engine.driver().await(copy, NEVER, false));
+    List.copyOf(copies).forEach(copy -> copy.block(NEVER, false));
     return detached;
   }
 
@@ -76,6 +76,9 @@ final class AttachedBuffer {
         () -> {
           used -= needed;
           copies.remove(copy);
+          if (copy.hasFailed()) {
+            engine.losses.onCopiesLost(copy.failure());
+          }
         });
     outgoing.start(copy);
     send.complete();

@@ -53,7 +53,7 @@ final class Collectives {
               context,
               Math.floorMod(rank - distance, size),
               distance);
-      engine.driver().await(receive, NEVER, false);
+      receive.block(NEVER, false);
       send.finish();
       receive.result();
     }

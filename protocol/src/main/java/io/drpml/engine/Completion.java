@@ -19,6 +19,7 @@ public class Completion {
 
   final Engine engine;
   private boolean completed;
+  private int blockedThreads;
   private @Nullable List<Runnable> listeners;
 
   Completion(Engine engine) {
@@ -46,6 +47,24 @@ public class Completion {
     if (listeners != null && listeners.remove(listener) && listeners.isEmpty()) {
       listeners = null;
       engine.listenedTo.remove(this);
+    }
+  }
+
+  final boolean isWaitedOn() {
+    return blockedThreads > 0
+        || (listeners != null
+            && listeners.stream()
+                .anyMatch(
+                    listener -> listener instanceof Interest interest && interest.isWaitedOn()));
+  }
+
+  /** Every wait goes through here. See {@link Driver#await}. */
+  final boolean block(long timeoutNanos, boolean interruptibly) {
+    blockedThreads++;
+    try {
+      return engine.driver().await(this, timeoutNanos, interruptibly);
+    } finally {
+      blockedThreads--;
     }
   }
 
@@ -78,7 +97,7 @@ public class Completion {
 
   /** An interruptible wait that throws if it ends early. What it waits for goes on. */
   final void awaitOrThrow(long timeoutNanos, Object what) {
-    if (engine.driver().await(this, timeoutNanos, true)) {
+    if (block(timeoutNanos, true)) {
       return;
     }
     if (engine.driver().isInterrupted()) {

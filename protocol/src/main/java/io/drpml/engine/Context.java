@@ -66,6 +66,13 @@ final class Context {
         : ranksByJobRank.getOrDefault(jobRank, Communicator.ANY_SOURCE);
   }
 
+  /** As the user knows it, and as other errors name it. */
+  String nameOf(int jobRank) {
+    return "rank "
+        + rankOf(jobRank)
+        + (rankOf(jobRank) == jobRank ? "" : " (" + jobRank + " in the job)");
+  }
+
   private static long idOf(long... parts) {
     com.google.common.hash.Hasher hasher = Hashing.sha256().newHasher();
     Arrays.stream(parts).forEach(hasher::putLong);

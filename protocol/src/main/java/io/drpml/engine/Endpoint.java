@@ -78,7 +78,7 @@ public final class Endpoint implements Communicator {
   @Override
   public PersistentRequest sendInit(MessageBuffer data, int destination, int tag, SendMode mode) {
     checkSend(data, destination, tag, mode);
-    return whileLive(() -> new Persistent(driver, () -> start(data, destination, tag, mode)));
+    return whileLive(() -> new Persistent(driver, data, () -> start(data, destination, tag, mode)));
   }
 
   @Override
@@ -106,7 +106,7 @@ public final class Endpoint implements Communicator {
   @Override
   public PersistentRequest recvInit(MessageBuffer into, int source, int tag) {
     checkReceive(into, source, tag);
-    return whileLive(() -> new Persistent(driver, () -> post(into, source, tag)));
+    return whileLive(() -> new Persistent(driver, into, () -> post(into, source, tag)));
   }
 
   @Override
@@ -123,7 +123,7 @@ public final class Endpoint implements Communicator {
     try {
       Operation send = start(data, destination, sendTag, SendMode.STANDARD);
       Operation receive = post(into, source, receiveTag);
-      driver.await(send, NEVER, false);
+      send.block(NEVER, false);
       // A message that has come is worth more than the send's error, which the close still reports.
       return send.hasFailed() && receive.tryCancel() ? send.result() : receive.finish();
     } finally {
@@ -230,13 +230,11 @@ public final class Endpoint implements Communicator {
 
   private Operation start(MessageBuffer data, int destination, int tag, SendMode mode) {
     checkLive();
-    data.checkUsable();
     return engine.send(data, context, destination, tag, mode);
   }
 
   private Operation post(MessageBuffer into, int source, int tag) {
     checkLive();
-    into.checkUsable();
     return engine.receive(into, context, source, tag);
   }
 
@@ -254,7 +252,12 @@ public final class Endpoint implements Communicator {
     if (!probe.isDone()) {
       driver.poll();
     }
-    return probe.tryCancel() ? Optional.empty() : Optional.of(probe);
+    // That a rank has closed, and so has no message, is an answer and not an error.
+    boolean none =
+        probe.hasFailed()
+            ? probe.source == ANY_SOURCE || !engine.hasFailed(probe.source)
+            : probe.tryCancel();
+    return none ? Optional.empty() : Optional.of(probe);
   }
 
   private static Message claimedBy(ProbeOperation probe) {
@@ -274,7 +277,7 @@ public final class Endpoint implements Communicator {
   }
 
   private void checkSend(MessageBuffer data, int destination, int tag, SendMode mode) {
-    requireNonNull(data, "data");
+    requireNonNull(data, "data").checkUsable();
     requireNonNull(mode, "mode");
     checkRank(destination, "destination", "");
     checkArgument(tag >= 0, "tag %s is out of range: a send's tag is 0 or more", tag);
@@ -287,6 +290,7 @@ public final class Endpoint implements Communicator {
 
   static void checkWritable(MessageBuffer into) {
     checkArgument(!requireNonNull(into, "into").isReadOnly(), "the receive buffer is read-only");
+    into.checkUsable();
   }
 
   private void checkEnvelope(int source, int tag) {

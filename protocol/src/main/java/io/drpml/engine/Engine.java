@@ -3,12 +3,12 @@ package io.drpml.engine;
 import static com.google.common.base.Preconditions.checkState;
 import static io.drpml.transport.Transport.NEVER;
 
-import io.drpml.Communicator;
 import io.drpml.Counter;
 import io.drpml.Counters;
 import io.drpml.DrpmlException;
 import io.drpml.MessageBuffer;
 import io.drpml.SendMode;
+import io.drpml.Setting;
 import io.drpml.Settings;
 import io.drpml.Status;
 import io.drpml.reliability.Port;
@@ -57,7 +57,13 @@ public final class Engine {
     peers = new Peers(this, port, PullLimits.of(settings), self);
     mailbox = new Mailbox(peers, port.pool());
     inbound = new Inbound(self, peers, mailbox, port.tally());
-    liveness = new Liveness(self.rank(), peers, mailbox, settings);
+    liveness =
+        new Liveness(
+            self.rank(),
+            peers,
+            mailbox,
+            new Prospects(self.rank(), peers, mailbox, settings),
+            settings.get(Setting.PEER_TIMEOUT));
   }
 
   /** Runs one bounded pass. Returns the work done; zero means the caller may sleep. */
@@ -249,13 +255,8 @@ public final class Engine {
     answersQueued = true;
   }
 
-  void onNoMoreMessages(Peer peer, Supplier<RuntimeException> cause) {
-    peers.onEnded(peer);
-
-    mailbox.failInquiries(peer.rank, inquiry -> cause);
-    if (mailbox.hasWildcardInquiries()) {
-      mailbox.failInquiries(Communicator.ANY_SOURCE, peers::whyNoneCanCome);
-    }
+  boolean hasFailed(int rank) {
+    return peers.get(rank).hasFailed();
   }
 
   void checkNotBroken() {

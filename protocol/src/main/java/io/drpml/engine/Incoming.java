@@ -2,6 +2,7 @@ package io.drpml.engine;
 
 import io.drpml.Counter;
 import io.drpml.reliability.Landing;
+import io.drpml.reliability.Link;
 import io.drpml.transport.Memory;
 import io.drpml.wire.EnvelopeHeader;
 import io.drpml.wire.GrantHeader;
@@ -75,7 +76,7 @@ final class Incoming {
   void acceptEager(ReceiveOperation receive, int handle, Memory data, int offset) {
     receive.buffer.unpack(0, data.buffer(), offset, (int) receive.acceptedBytes());
     answer(handle, GrantHeader.LAST, 0);
-    releaseCredit(receive.messageBytes);
+    releaseCredit(Link.eagerCost(receive.messageBytes));
     receive.onFilled();
   }
 
@@ -98,9 +99,9 @@ final class Incoming {
   }
 
   /** The message will never be received. */
-  void refuse(int handle, long eagerBytes) {
+  void refuse(int handle, long cost) {
     answer(handle, GrantHeader.REFUSED, 0);
-    releaseCredit(eagerBytes);
+    releaseCredit(cost);
   }
 
   /** The link must have let go of the buffers. */
@@ -139,8 +140,8 @@ final class Incoming {
     }
   }
 
-  private void releaseCredit(long eagerBytes) {
-    if (peer.link.releaseCredit(eagerBytes) && peer.isUsable()) {
+  private void releaseCredit(long cost) {
+    if (peer.link.releaseCredit(cost) && peer.isUsable()) {
       peer.engine.onAnswerQueued(peer);
     }
   }

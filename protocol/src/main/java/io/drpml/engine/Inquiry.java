@@ -15,6 +15,10 @@ abstract class Inquiry extends Operation {
   int source;
   int tag;
   long messageBytes;
+
+  /** Whether {@link Prospects} has seen it before. */
+  boolean reviewed;
+
   private boolean cancelled;
 
   /** Set while it is posted and unmatched. */
@@ -60,7 +64,7 @@ abstract class Inquiry extends Operation {
     return "the "
         + kind()
         + " from "
-        + (source == Communicator.ANY_SOURCE ? "any rank" : "rank " + source)
+        + (source == Communicator.ANY_SOURCE ? "any rank" : context.nameOf(source))
         + (tag == Communicator.ANY_TAG ? " with any tag" : " with tag " + tag);
   }
 }

@@ -52,7 +52,10 @@ final class Mailbox {
       answer(inquiry, arrival);
       return;
     }
-    Supplier<RuntimeException> hopeless = peers.whyNoneCanCome(inquiry);
+    Supplier<RuntimeException> hopeless =
+        inquiry.source == Communicator.ANY_SOURCE
+            ? null
+            : peers.get(inquiry.source).whyNoMoreMessages();
     if (hopeless != null) {
       inquiry.fail(hopeless);
       return;

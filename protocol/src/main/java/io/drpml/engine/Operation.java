@@ -1,6 +1,7 @@
 package io.drpml.engine;
 
 import static io.drpml.transport.Transport.NEVER;
+import static java.util.Objects.requireNonNull;
 
 import io.drpml.Request;
 import io.drpml.Status;
@@ -14,9 +15,6 @@ import org.jspecify.annotations.Nullable;
 abstract class Operation extends Completion implements Request {
   private @Nullable Supplier<RuntimeException> failure;
 
-  /** How many threads can do nothing else until this ends. */
-  int blockedThreads;
-
   Operation(Engine engine) {
     super(engine);
   }
@@ -28,10 +26,16 @@ abstract class Operation extends Completion implements Request {
     return false;
   }
 
-  /** The result of an operation that is done. */
+  /** The result of an operation that is done, for a caller who will see it. */
   final Status result() {
     if (failure != null) {
       engine.losses.onReported(this);
+    }
+    return outcome();
+  }
+
+  final Status outcome() {
+    if (failure != null) {
       throw failure.get();
     }
     if (!hasCompleted()) {
@@ -44,6 +48,10 @@ abstract class Operation extends Completion implements Request {
     return failure != null;
   }
 
+  final Supplier<RuntimeException> failure() {
+    return requireNonNull(failure);
+  }
+
   /** The exception is made when it is thrown, so that its stack is the waiting caller's. */
   final void fail(Supplier<RuntimeException> cause) {
     failure = cause;
@@ -52,13 +60,11 @@ abstract class Operation extends Completion implements Request {
 
   /** The wait of a blocking call, which has no handle to leave: it cancels or it finishes. */
   final Status finish() {
-    Driver driver = engine.driver();
-    blockedThreads++;
-    if (!driver.await(this, NEVER, true)) {
+    if (!block(NEVER, true)) {
       if (tryCancel()) {
         throw new WaitInterruptedException("Interrupted, and so cancelled: " + this + ".");
       }
-      driver.await(this, NEVER, false);
+      block(NEVER, false);
     }
     return result();
   }
@@ -80,12 +86,11 @@ abstract class Operation extends Completion implements Request {
       return status();
     }
     driver.enter();
-    blockedThreads++;
     try {
       awaitOrThrow(timeoutNanos, this);
       return result();
     } finally {
-      blockedThreads--;
+
       driver.exit();
     }
   }
@@ -95,7 +100,7 @@ abstract class Operation extends Completion implements Request {
     Driver driver = engine.driver();
     driver.enter();
     try {
-      if (!isDone()) {
+      if (!isDone() || driver.isInBurst()) {
         driver.poll();
       }
       return isDone();

@@ -26,13 +26,19 @@ final class OperationSet implements RequestSet {
   private @Nullable Completion allEnded;
 
   /** Not a record: the same request may be added twice. */
-  private final class Member implements Runnable {
+  private final class Member implements Interest {
     final Request request;
     final Operation operation;
 
     Member(Request request, Operation operation) {
       this.request = request;
       this.operation = operation;
+    }
+
+    @Override
+    public boolean isWaitedOn() {
+      return (anyEnded != null && anyEnded.isWaitedOn())
+          || (allEnded != null && allEnded.isWaitedOn());
     }
 
     @Override
@@ -163,14 +169,8 @@ final class OperationSet implements RequestSet {
 
   private List<Status> takeAll(long timeoutNanos) {
     while (ended.size() < members.size()) {
-      List<Member> blocking = List.copyOf(members);
-      blocking.forEach(member -> member.operation.blockedThreads++);
-      try {
-        allEnded = allEnded == null ? new Completion(engine) : allEnded;
-        allEnded.awaitOrThrow(timeoutNanos, this);
-      } finally {
-        blocking.forEach(member -> member.operation.blockedThreads--);
-      }
+      allEnded = allEnded == null ? new Completion(engine) : allEnded;
+      allEnded.awaitOrThrow(timeoutNanos, this);
     }
     List<Member> all = List.copyOf(members);
     members.clear();

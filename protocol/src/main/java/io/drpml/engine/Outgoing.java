@@ -17,8 +17,8 @@ import java.util.function.Supplier;
 final class Outgoing {
   private final Peer peer;
   private final int eagerBytes;
-  private final Handles handles = new Handles();
-  private final ArrayDeque<SendOperation> waitingForCredit = new ArrayDeque<>(0);
+  private Handles handles = new Handles();
+  private ArrayDeque<SendOperation> waitingForCredit = new ArrayDeque<>(0);
   private final List<FlushOperation> flushes = new ArrayList<>(0);
   private boolean finished;
 
@@ -31,13 +31,23 @@ final class Outgoing {
     return handles.isEmpty() && waitingForCredit.isEmpty();
   }
 
+  /** Gives back what a flood of sends has left. */
+  void trim() {
+    if (isIdle()) {
+      handles = new Handles();
+      waitingForCredit = new ArrayDeque<>(0);
+    }
+  }
+
   boolean waitsForCredit() {
     return !waitingForCredit.isEmpty();
   }
 
   /** Whether a standard send of this size would be copied and done at once. */
   boolean copiesAtOnce(long bytes) {
-    return waitingForCredit.isEmpty() && bytes <= eagerBytes && peer.link.hasCredit(bytes);
+    return waitingForCredit.isEmpty()
+        && bytes <= eagerBytes
+        && peer.link.hasCredit(Link.eagerCost(bytes));
   }
 
   void start(SendOperation send) {
@@ -150,8 +160,8 @@ final class Outgoing {
     Link link = peer.link;
     long bytes = send.data.bytes();
     boolean small = bytes <= eagerBytes;
-    if (small && link.hasCredit(bytes)) {
-      link.useCredit(bytes);
+    if (small && link.hasCredit(Link.eagerCost(bytes))) {
+      link.useCredit(Link.eagerCost(bytes));
       queueEager(send);
       return true;
     }

@@ -140,14 +140,18 @@ final class Peer implements Inlet {
     if (unacknowledged > 0) {
       engine.losses.onCopiesLost(cause);
     }
-    engine.mailbox().dropEnvelopesFrom(rank);
+    if (keptMessages > 0) {
+      engine.mailbox().dropEnvelopesFrom(rank);
+    }
     expectNoMore(cause);
   }
 
   private void expectNoMore(Supplier<RuntimeException> cause) {
     if (silence == null) {
       silence = cause;
-      engine.onNoMoreMessages(this, cause);
+      if (postedReceives > 0) {
+        engine.mailbox().failInquiries(rank, inquiry -> cause);
+      }
     }
   }
 }

@@ -2,6 +2,7 @@ package io.drpml.engine;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import io.drpml.MessageBuffer;
 import io.drpml.PersistentRequest;
 import io.drpml.Status;
 import java.time.Duration;
@@ -12,10 +13,12 @@ import org.jspecify.annotations.Nullable;
 /** Starts a new operation each time, from arguments that were checked once. */
 final class Persistent implements PersistentRequest {
   private final Driver driver;
+  private final MessageBuffer buffer;
   private final Supplier<Operation> starter;
   private volatile @Nullable Operation latest;
 
-  Persistent(Driver driver, Supplier<Operation> starter) {
+  Persistent(Driver driver, MessageBuffer buffer, Supplier<Operation> starter) {
+    this.buffer = buffer;
     this.driver = driver;
     this.starter = starter;
   }
@@ -30,6 +33,7 @@ final class Persistent implements PersistentRequest {
 
   @Override
   public void start() {
+    buffer.checkUsable();
     driver.enter();
     try {
       Operation before = latest;

@@ -16,7 +16,7 @@ final class RequestFuture extends CompletableFuture<Status> {
     Driver driver = operation.engine.driver();
     driver.runLocked(
         () -> {
-          operation.listen(() -> driver.callBack(future::settle));
+          operation.listen(future.new Listener());
           // The caller may now wait on the future alone, so nothing may stay held for batching.
           driver.await(operation, 0, false);
         });
@@ -28,9 +28,26 @@ final class RequestFuture extends CompletableFuture<Status> {
     return operation.cancel() && super.cancel(mayInterruptIfRunning);
   }
 
+  private final class Listener implements Interest {
+    @Override
+    public void run() {
+      operation.engine.driver().callBack(RequestFuture.this::settle);
+    }
+
+    @Override
+    public boolean isWaitedOn() {
+      return getNumberOfDependents() > 0;
+    }
+  }
+
+  /** A failure that nothing depends on yet may never be seen, so the close still reports it. */
   private void settle() {
     try {
-      complete(operation.engine.driver().locked(operation::result));
+      complete(
+          operation
+              .engine
+              .driver()
+              .locked(getNumberOfDependents() > 0 ? operation::result : operation::outcome));
     } catch (RuntimeException e) {
       completeExceptionally(e);
     }

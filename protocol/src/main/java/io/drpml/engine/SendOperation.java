@@ -46,6 +46,11 @@ final class SendOperation extends Operation implements Receipt {
 
   @Override
   public String toString() {
-    return "the send of " + data.bytes() + " bytes to rank " + peer.rank + " with tag " + tag;
+    return "the send of "
+        + data.bytes()
+        + " bytes to "
+        + context.nameOf(peer.rank)
+        + " with tag "
+        + tag;
   }
 }

@@ -13,6 +13,7 @@ import io.drpml.transport.MonotonicClock;
 import io.drpml.transport.Transport;
 import io.drpml.wire.Identity;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -20,9 +21,6 @@ import org.jspecify.annotations.Nullable;
 public final class ThreadedDriver implements Driver {
   /** A caller that only sends runs a pass this often: it reads ACKs, and lets held messages go. */
   private static final long PASS_INTERVAL_NANOS = 50_000;
-
-  /** A few, so that one callback that blocks does not hold up the rest. */
-  private static final int MIN_CALLBACK_THREADS = 4;
 
   private final Transport transport;
   private final Engine engine;
@@ -118,8 +116,12 @@ public final class ThreadedDriver implements Driver {
     }
     if (!completion.isDone()) {
       long nowNanos = MonotonicClock.nowNanos();
-      waiters.await(
-          completion, nowNanos, LongMath.saturatedAdd(nowNanos, timeoutNanos), interruptibly);
+      long deadline = LongMath.saturatedAdd(nowNanos, timeoutNanos);
+      if (ForkJoinTask.inForkJoinPool()) {
+        PoolBlocking.run(() -> waiters.await(completion, nowNanos, deadline, interruptibly));
+      } else {
+        waiters.await(completion, nowNanos, deadline, interruptibly);
+      }
       if (background == null) {
         sendOwedAcks();
       }
@@ -141,7 +143,7 @@ public final class ThreadedDriver implements Driver {
   @Override
   public void callBack(Runnable task) {
     if (callbacks == null) {
-      int threads = Math.max(MIN_CALLBACK_THREADS, Runtime.getRuntime().availableProcessors());
+      int threads = Math.max(2, Runtime.getRuntime().availableProcessors());
       callbacks =
           new ForkJoinPool(threads, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, true);
     }

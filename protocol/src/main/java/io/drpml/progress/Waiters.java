@@ -85,6 +85,8 @@ final class Waiters {
     } catch (InterruptedException e) {
       return true;
     } finally {
+      // This thread is back under the lock, as if it had just entered.
+      pump.wakeSleeper();
       followers.remove(wake);
       completion.unlisten(signal);
     }

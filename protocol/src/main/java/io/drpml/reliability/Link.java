@@ -47,9 +47,14 @@ public final class Link {
     receiver.window.landings.add(landing);
   }
 
-  /** Whether the peer has room for one more message with this much eager data. */
-  public boolean hasCredit(long eagerBytes) {
-    return envelopeCredit.allows(1) && byteCredit.allows(eagerBytes);
+  /** What an eager message takes of the byte credit. An envelope alone takes none. */
+  public static long eagerCost(long messageBytes) {
+    return messageBytes + LinkLimits.EAGER_OVERHEAD_BYTES;
+  }
+
+  /** Whether the peer has room for one more message of this cost. */
+  public boolean hasCredit(long cost) {
+    return envelopeCredit.allows(1) && byteCredit.allows(cost);
   }
 
   /** Whether an ACK is on its way that may bring more credit. */
@@ -57,14 +62,14 @@ public final class Link {
     return sender.awaitsAckOfEagerData();
   }
 
-  public void useCredit(long eagerBytes) {
+  public void useCredit(long cost) {
     envelopeCredit.use(1);
-    byteCredit.use(eagerBytes);
+    byteCredit.use(cost);
   }
 
   /** A message from the peer takes no more room. Returns whether that made an ACK due. */
-  public boolean releaseCredit(long eagerBytes) {
-    boolean manyBytes = byteCredit.release(eagerBytes);
+  public boolean releaseCredit(long cost) {
+    boolean manyBytes = byteCredit.release(cost);
     boolean manyEnvelopes = envelopeCredit.release(1);
     if (manyBytes || manyEnvelopes) {
       receiver.acks.onSenderWaiting();

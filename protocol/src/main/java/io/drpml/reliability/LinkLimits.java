@@ -24,13 +24,19 @@ public record LinkLimits(
     long creditEnvelopes,
     long counterStart) {
 
+  /** Charged for the record of a kept message, so that a flood of empty ones is held back too. */
+  static final int EAGER_OVERHEAD_BYTES = 128;
+
   static LinkLimits of(Settings settings, Transport.Limits transport) {
     int fragmentBytes =
         Math.min(settings.get(Setting.FRAGMENT_BYTES), transport.frameBytes() - FragHeader.BYTES);
     int fitsVfrag = FragHeader.MAX_FRAGMENTS * fragmentBytes - MatchHeader.BYTES;
     return new LinkLimits(
         fragmentBytes,
-        Ints.min(settings.get(Setting.EAGER_LIMIT), settings.get(Setting.CREDIT_BYTES), fitsVfrag),
+        Ints.min(
+            settings.get(Setting.EAGER_LIMIT),
+            settings.get(Setting.CREDIT_BYTES) - EAGER_OVERHEAD_BYTES,
+            fitsVfrag),
         Math.min(settings.get(Setting.FIRST_FRAG_SIZE), FragHeader.MAX_FRAGMENTS * fragmentBytes),
         Ints.constrainToRange(
                 settings.get(Setting.MAX_FRAG_SIZE) / fragmentBytes, 1, FragHeader.MAX_FRAGMENTS)

@@ -23,6 +23,7 @@ public final class Outbox {
   private final int bundleBytes;
   private final ArrayDeque<SendVfrag> bundles = new ArrayDeque<>(2);
   private final ArrayDeque<Transfer> transfers = new ArrayDeque<>(0);
+  private int messages;
   private long nextPosition;
   private boolean bulkIsNext;
 
@@ -40,6 +41,7 @@ public final class Outbox {
     port.match.setEnvelope(context, tag, handle);
     port.match.setMessageBytes(length);
     data.pack(0, bundle.memory().buffer(), port.match.dataOffset(), length);
+    messages++;
     bundle.messages++;
     bundle.messageBytes += length;
     if (receipt != null) {
@@ -77,19 +79,22 @@ public final class Outbox {
   }
 
   int messages() {
-    return bundles.stream().mapToInt(bundle -> bundle.messages).sum();
+    return messages;
   }
 
   /** Bundles go first, but take turns with bulk data, so that neither starves the other. */
   SendVfrag takeNext() {
     boolean bulk = bundles.isEmpty() || (bulkIsNext && !transfers.isEmpty());
     bulkIsNext = !bulk;
-    return bulk ? cutBulk() : bundles.removeFirst();
+    SendVfrag next = bulk ? cutBulk() : bundles.removeFirst();
+    messages -= next.messages;
+    return next;
   }
 
   void clear() {
     bundles.forEach(bundle -> bundle.release(port));
     bundles.clear();
+    messages = 0;
     transfers.clear();
   }
 

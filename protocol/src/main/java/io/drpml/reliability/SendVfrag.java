@@ -25,7 +25,7 @@ final class SendVfrag {
   int bytes;
   long position;
 
-  /** What the user's messages make up of this vfrag. */
+  /** The eager messages in this vfrag, and the bytes of users' data of any kind. */
   int messages;
 
   int messageBytes;

@@ -5,9 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.drpml.Counter;
 import io.drpml.wire.AckHeader;
-import io.drpml.wire.FrameType;
-import java.util.Arrays;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The open vfrags of a link: sent or being sent, and not yet delivered. Their ids have no gaps. */
@@ -23,7 +20,7 @@ final class SendWindow {
   private long dueFromId;
 
   private int dueFragments;
-  private long eagerBytes;
+  private int messages;
 
   SendWindow(Port port) {
     this.port = port;
@@ -43,10 +40,6 @@ final class SendWindow {
     return dueFragments;
   }
 
-  boolean holdsEagerData() {
-    return eagerBytes > 0;
-  }
-
   long unackedBytes() {
     long bytes = 0;
     for (long id = oldestId; id < nextId; id++) {
@@ -59,7 +52,7 @@ final class SendWindow {
   }
 
   int messages() {
-    return Arrays.stream(ring).filter(Objects::nonNull).mapToInt(vfrag -> vfrag.messages).sum();
+    return messages;
   }
 
   @Nullable SendVfrag newest() {
@@ -70,7 +63,7 @@ final class SendWindow {
     vfrag.open(nextId, port.limits().fragmentBytes());
     ring[slot(nextId++)] = vfrag;
     dueFragments += Long.bitCount(vfrag.due);
-    eagerBytes += vfrag.type == FrameType.MATCH ? vfrag.messageBytes : 0;
+    messages += vfrag.messages;
   }
 
   /** The oldest vfrag with a fragment due, so that resends go before new data. */
@@ -140,7 +133,7 @@ final class SendWindow {
 
   private void removeOldest() {
     SendVfrag vfrag = get(oldestId);
-    eagerBytes -= vfrag.type == FrameType.MATCH ? vfrag.messageBytes : 0;
+    messages -= vfrag.messages;
     ring[slot(oldestId++)] = null;
     vfrag.release(port);
   }

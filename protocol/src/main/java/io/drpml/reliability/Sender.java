@@ -59,7 +59,7 @@ final class Sender {
   }
 
   boolean awaitsAckOfEagerData() {
-    return window.holdsEagerData() || !outbox.isEmpty();
+    return undeliveredMessages() > 0;
   }
 
   int undeliveredMessages() {

@@ -63,7 +63,7 @@ public final class BenchRank {
               job,
               benchmark == Benchmark.PINGPONG
                   ? new PingPong(job.world(), kind.allocate(bytes))::run
-                  : new ParallelStreams(job.world(), threads, () -> kind.allocate(bytes))::run);
+                  : new ParallelStreams(job.world(), threads, kind, bytes)::run);
       rank.warmUp(warmup);
       report = rank.measure(time);
     }

@@ -1,38 +1,52 @@
 package io.drpml.cli.bench;
 
 import io.drpml.Communicator;
-import io.drpml.MessageBuffer;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** One stream for each of several threads, which share the rank. */
+/** One stream for each of several threads, which share the rank. All are timed as one. */
 final class ParallelStreams {
   private final List<Streaming> streams;
+  private final boolean receiving;
+  private final long size;
 
-  ParallelStreams(Communicator world, int threads, Supplier<MessageBuffer> buffers) {
+  record Throughput(long size, long msgsPerS, double mbPerS) implements Result {
+    @Override
+    public String text() {
+      return String.format(
+          Locale.ROOT, "%,d B stream: %,d messages/s, %,.1f MB/s", size, msgsPerS, mbPerS);
+    }
+  }
+
+  ParallelStreams(Communicator world, int threads, BufferKind kind, int bytes) {
     streams =
-        Stream.generate(() -> new Streaming(world.duplicate(), buffers.get()))
+        Stream.generate(() -> new Streaming(world.duplicate(), kind.allocate(bytes)))
             .limit(threads)
             .toList();
+    receiving = world.rank() == Streaming.RECEIVER;
+    size = bytes;
   }
 
   Optional<Result> run(Duration time) {
-    List<CompletableFuture<Optional<Streaming.Throughput>>> others =
+    long start = System.nanoTime();
+    long end = start + time.toNanos();
+    List<CompletableFuture<Long>> others =
         streams.stream()
             .skip(1)
             .map(
                 stream ->
                     CompletableFuture.supplyAsync(
-                        () -> stream.run(time), task -> new Thread(task).start()))
+                        () -> stream.runUntil(end), task -> new Thread(task).start()))
             .toList();
-    Optional<Streaming.Throughput> own = streams.get(0).run(time);
-    return Stream.concat(Stream.of(own), others.stream().map(CompletableFuture::join))
-        .flatMap(Optional::stream)
-        .reduce(Streaming.Throughput::plus)
-        .map(Result.class::cast);
+    long messages =
+        streams.get(0).runUntil(end) + others.stream().mapToLong(CompletableFuture::join).sum();
+    double rate = messages * 1e9 / (double) (System.nanoTime() - start);
+    return receiving
+        ? Optional.of(new Throughput(size, Math.round(rate), Math.rint(rate * size / 1e5) / 10))
+        : Optional.empty();
   }
 }

@@ -30,8 +30,8 @@ public final class Launcher implements AutoCloseable {
   private final List<Process> ranks = new ArrayList<>();
   private boolean closed;
 
-  /** A rank that ended with a status other than zero. */
-  public record Failure(int rank, int status) {}
+  /** How a rank ended, and whether it has itself said why. */
+  public record Exit(int rank, int status, boolean explained) {}
 
   public Launcher() throws IOException {
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));
@@ -43,22 +43,38 @@ public final class Launcher implements AutoCloseable {
   }
 
   /** Waits for all ranks, or for the first that fails. Rank 0 gets standard input. */
-  public Optional<Failure> run(int size, Settings settings, Program program)
+  public Optional<Exit> run(int size, Settings settings, Program program)
       throws IOException, InterruptedException {
     long job = Placement.newJobId();
-    BlockingQueue<Failure> exits = new LinkedBlockingQueue<>();
+    BlockingQueue<Exit> exits = new LinkedBlockingQueue<>();
     for (int rank = 0; rank < size; rank++) {
       int number = rank;
       Process process =
           start(new Placement(new Identity(job, rank, size), directory), settings, program);
       var unused =
-          process.onExit().thenRun(() -> exits.add(new Failure(number, process.exitValue())));
+          process
+              .onExit()
+              .thenRun(
+                  () ->
+                      exits.add(
+                          new Exit(
+                              number,
+                              process.exitValue(),
+                              Files.exists(explanationMark(directory, number)))));
     }
     for (int i = 0; i < size; i++) {
-      Failure exit = exits.take();
+      Exit exit = exits.take();
       if (exit.status() != ExitStatus.OK) {
         awaitAll(GRACE);
         awaitShutdownIfBegun();
+        if (!exit.explained()) {
+          System.err.println(
+              "drpml: rank "
+                  + exit.rank()
+                  + " ended with status "
+                  + exit.status()
+                  + ", so the job was stopped.");
+        }
         return Optional.of(exit);
       }
     }
@@ -77,6 +93,10 @@ public final class Launcher implements AutoCloseable {
     descendants.forEach(ProcessHandle::destroyForcibly);
     awaitAll(TERMINATION);
     removeQuietly(directory);
+  }
+
+  static Path explanationMark(Path directory, int rank) {
+    return directory.resolve(rank + ".explained");
   }
 
   static void removeQuietly(Path directory) {

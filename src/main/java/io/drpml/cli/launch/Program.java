@@ -25,9 +25,9 @@ public record Program(
         Arrays.stream(arguments).map(String::valueOf).toList());
   }
 
-  /** drpml's own class path with these entries after it. */
+  /** The entries, then drpml's own class path, which must not hide a program's libraries. */
   static String classPathWith(List<String> entries) {
-    return Stream.concat(Stream.of(System.getProperty("java.class.path")), entries.stream())
+    return Stream.concat(entries.stream(), Stream.of(System.getProperty("java.class.path")))
         .collect(joining(File.pathSeparator));
   }
 

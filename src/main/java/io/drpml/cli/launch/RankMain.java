@@ -8,13 +8,14 @@ import io.drpml.DrpmlException;
 import io.drpml.PeerFailedException;
 import io.drpml.WaitTimeoutException;
 import io.drpml.bootstrap.Placement;
+import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import org.slf4j.LoggerFactory;
 
 /**
  * The main class of every launched rank: {@code LAUNCHER_PID MAIN_CLASS ARGUMENTS...}. It runs the
@@ -25,66 +26,69 @@ public final class RankMain {
 
   private RankMain() {}
 
-  public static void main(String[] arguments) throws IllegalAccessException {
-    Placement placement = Placement.fromEnvironment(System.getenv()).orElseThrow();
+  public static void main(String[] arguments) throws ReflectiveOperationException {
+    Placement placement = placement();
     Thread watchdog =
         new Thread(
             () -> outliveNoLauncher(Long.parseLong(arguments[0]), placement), "drpml-watchdog");
     watchdog.setDaemon(true);
     watchdog.start();
+    // Once this process has ended, the launcher can no longer tell which were its children.
+    Runtime.getRuntime().addShutdownHook(new Thread(RankMain::killDescendants));
 
     int rank = placement.identity().rank();
     try {
-      mainOf(arguments[1], rank)
-          .invoke(null, (Object) Arrays.copyOfRange(arguments, 2, arguments.length));
+      mainOf(arguments[1], rank).invoke(Arrays.copyOfRange(arguments, 2, arguments.length));
     } catch (InvocationTargetException e) {
       Throwable failure = requireNonNull(e.getCause());
       report(rank, failure);
-      System.exit(
+      exitExplained(
           failure instanceof PeerFailedException || failure instanceof WaitTimeoutException
               ? ExitStatus.LOST_PEER
               : ExitStatus.WRONG);
     }
   }
 
-  private static Method mainOf(String className, int rank) {
+  /** Ends the rank, which has said why, so that the launcher need not. */
+  public static void exitExplained(int status) {
+    Placement placement = placement();
     try {
-      Method main =
-          Class.forName(className, false, ClassLoader.getSystemClassLoader())
-              .getMethod("main", String[].class);
-      if (!Modifier.isStatic(main.getModifiers())) {
-        throw new NoSuchMethodException();
+      Files.createFile(
+          Launcher.explanationMark(placement.directory(), placement.identity().rank()));
+    } catch (IOException e) {
+      LoggerFactory.getLogger(RankMain.class).debug("The launcher will describe this exit too", e);
+    }
+    System.exit(status);
+  }
+
+  private static Placement placement() {
+    return Placement.fromEnvironment(System.getenv()).orElseThrow();
+  }
+
+  private static MainMethod mainOf(String className, int rank) {
+    try {
+      return MainMethod.of(className);
+    } catch (IllegalArgumentException e) {
+      // All ranks meet the same fault, so one says it. The others wait to be stopped.
+      while (rank != 0) {
+        LockSupport.park();
       }
-      main.setAccessible(true);
-      return main;
-    } catch (ClassNotFoundException e) {
-      return refuse(
-          rank, "There is no class " + className + " on the class path; give its place with -cp");
-    } catch (NoSuchMethodException e) {
-      return refuse(rank, "Class " + className + " has no public static void main(String[])");
+      System.err.println("drpml: " + e.getMessage());
+      exitExplained(ExitStatus.BAD_USAGE);
+      throw e;
     }
   }
 
-  /** All ranks meet the same fault, so one says it. The others wait to be stopped. */
-  private static Method refuse(int rank, String why) {
-    if (rank == 0) {
-      System.err.println("drpml: " + why);
-      System.exit(ExitStatus.BAD_USAGE);
-    }
-    while (true) {
-      LockSupport.park();
-    }
+  private static void killDescendants() {
+    ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
   }
 
   /** drpml's own errors say all in one line. The program's get the usual stack trace. */
   private static void report(int rank, Throwable failure) {
     List<StackTraceElement> stack =
         Arrays.stream(failure.getStackTrace())
-            .filter(
-                frame ->
-                    frame.getModuleName() == null
-                        && !frame.getClassName().startsWith("com.google.common."))
-            .filter(frame -> !frame.getClassName().equals(RankMain.class.getName()))
+            .filter(frame -> frame.getModuleName() == null)
+            .filter(frame -> !frame.getClassName().startsWith(RankMain.class.getPackageName()))
             .toList();
     boolean explained =
         failure instanceof DrpmlException
@@ -114,7 +118,7 @@ public final class RankMain {
     while (ProcessHandle.current().parent().map(ProcessHandle::pid).orElse(-1L) == launcherPid) {
       Uninterruptibles.sleepUninterruptibly(WATCH_INTERVAL);
     }
-    ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+    killDescendants();
     Launcher.removeQuietly(placement.directory());
     Runtime.getRuntime().halt(ExitStatus.LOST_PEER);
   }

@@ -3,6 +3,7 @@ package io.drpml.cli.soak;
 import io.drpml.Job;
 import io.drpml.Setting;
 import io.drpml.cli.launch.ExitStatus;
+import io.drpml.cli.launch.RankMain;
 import java.io.PrintStream;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,7 @@ public final class SoakRank {
               System.out,
               System.err);
     }
-    System.exit(status);
+    RankMain.exitExplained(status);
   }
 
   /** Returns the rank's exit status. */

@@ -47,7 +47,7 @@ class SoakTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 2, 5})
+  @ValueSource(ints = {1, 2, 16})
   void evenTheShortestSoakPassesHavingCrossedEveryLink(int size) throws Exception {
     Traffic traffic = new Traffic(1);
     long firstRounds = 0;

@@ -71,6 +71,11 @@ public final class Simulation {
     return timeline.runUntil(condition, timeline.nowNanos() + limit.toNanos());
   }
 
+  /** Whether no frame is on its way and no rank has a timer. */
+  public boolean isAtRest() {
+    return timeline.isEmpty();
+  }
+
   /** Sends one message with tag 0, waits for both ends, and returns what was received. */
   public byte[] transfer(int source, int destination, byte[] data) {
     byte[] received = new byte[data.length];

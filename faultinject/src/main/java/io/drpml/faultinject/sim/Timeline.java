@@ -22,6 +22,10 @@ final class Timeline {
     return nowNanos;
   }
 
+  boolean isEmpty() {
+    return events.isEmpty();
+  }
+
   void schedule(long nanos, Runnable action) {
     events.add(new Event(Math.max(nanos, nowNanos), nextOrder++, action));
   }

@@ -31,6 +31,9 @@ public final class GmTransport implements SocketTransport {
    */
   private static final int MAX_CONNECTED_OUTLETS = 32;
 
+  /** What IPv4 promises that any path can carry. */
+  private static final int MIN_SEGMENT_BYTES = 512;
+
   private final Board board;
   private final GmOptions options;
   private final int segmentBytes;
@@ -55,6 +58,14 @@ public final class GmTransport implements SocketTransport {
         Batch.alignDown(
             Ints.min(options.segmentBytes(), board.datagramBytes(), Batch.MAX_BYTES / 2));
     try {
+      if (segmentBytes < MIN_SEGMENT_BYTES) {
+        throw new IOException(
+            "the MTU of "
+                + board.name()
+                + ", "
+                + board.mtu()
+                + ", is too small for GM; use --transport tcp");
+      }
       readiness = new Readiness();
       sockets.add(0, readiness);
       intake = new Intake(port.channel(), options, readiness);

@@ -6,22 +6,34 @@ import io.drpml.transport.Memory;
 import io.drpml.transport.RawMemory;
 import java.nio.channels.DatagramChannel;
 import net.openhft.chronicle.core.UnsafeMemory;
+import org.slf4j.LoggerFactory;
 
 /** What Linux offers for UDP and the JDK does not. */
 final class Linux {
-  static final boolean AVAILABLE = Platform.isLinux() && Platform.is64Bit();
+  static final boolean AVAILABLE = link();
 
   private static final int SOL_UDP = 17;
   private static final int UDP_SEGMENT = 103;
   private static final int UDP_GRO = 104;
 
-  static {
-    if (AVAILABLE) {
-      Native.register(Platform.C_LIBRARY_NAME);
+  private Linux() {}
+
+  /** JNA unpacks a library to load, which fails where the temporary directory is mounted noexec. */
+  private static boolean link() {
+    if (!Platform.isLinux() || !Platform.is64Bit()) {
+      return false;
+    }
+    try {
+      Native.register(Linux.class, Platform.C_LIBRARY_NAME);
+      return true;
+    } catch (LinkageError e) {
+      LoggerFactory.getLogger(Linux.class)
+          .warn(
+              "GM runs without offload, and so slowly. To have it, point -Djna.tmpdir at a directory that allows execution. {}",
+              e.toString());
+      return false;
     }
   }
-
-  private Linux() {}
 
   static int descriptorOf(DatagramChannel channel) {
     return UnsafeMemory.unsafeGetInt(channel, RawMemory.fieldOffset(channel.getClass(), "fdVal"));

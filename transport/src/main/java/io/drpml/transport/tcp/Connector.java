@@ -38,12 +38,15 @@ final class Connector implements Closeable {
   private final Readiness readiness;
   private final IntFunction<Connection> connections;
   private final ServerSocketChannel listener;
+  private final SelectionKey listening;
   private final InetSocketAddress localAddress;
 
   /** Oldest first, which is also by deadline. */
   private final ArrayDeque<Handshake> handshakes = new ArrayDeque<>();
 
   private List<InetSocketAddress> peers = List.of();
+  private long listenAgainNanos = NEVER;
+  private boolean warned;
 
   Connector(
       long job,
@@ -60,7 +63,7 @@ final class Connector implements Closeable {
     try {
       listener.bind(new InetSocketAddress(address, 0), BACKLOG).configureBlocking(false);
       localAddress = (InetSocketAddress) listener.getLocalAddress();
-      readiness.register(listener, SelectionKey.OP_ACCEPT, null);
+      listening = readiness.register(listener, SelectionKey.OP_ACCEPT, null);
     } catch (IOException e) {
       Sockets.close(listener);
       throw e;
@@ -80,7 +83,8 @@ final class Connector implements Closeable {
   }
 
   long nextDeadline() {
-    return handshakes.isEmpty() ? NEVER : handshakes.getFirst().deadlineNanos;
+    return Math.min(
+        listenAgainNanos, handshakes.isEmpty() ? NEVER : handshakes.getFirst().deadlineNanos);
   }
 
   /** Starts a dial unless one is under way or failed a moment ago. */
@@ -101,6 +105,8 @@ final class Connector implements Closeable {
     } catch (IOException e) {
       if (connection.dial != null) {
         abandon(connection.dial, e.toString());
+      } else {
+        warnOnce(e);
       }
     }
   }
@@ -126,6 +132,10 @@ final class Connector implements Closeable {
   }
 
   void expire(long nowNanos) {
+    if (listenAgainNanos <= nowNanos) {
+      listenAgainNanos = NEVER;
+      readiness.setInterest(listening, SelectionKey.OP_ACCEPT);
+    }
     while (nextDeadline() <= nowNanos) {
       abandon(handshakes.getFirst(), "it timed out");
     }
@@ -145,7 +155,20 @@ final class Connector implements Closeable {
         readiness.register(socket, SelectionKey.OP_READ, handshake);
       }
     } catch (IOException e) {
-      LOG.debug("Accepting a connection failed", e);
+      // The caller stays in the backlog, so the listener would be ready again at once.
+      readiness.setInterest(listening, 0);
+      listenAgainNanos = nowNanos + REDIAL_NANOS;
+      warnOnce(e);
+    }
+  }
+
+  /**
+   * The peer will look silent, although the fault is here: most likely no file descriptor is left.
+   */
+  private void warnOnce(IOException cause) {
+    if (!warned) {
+      warned = true;
+      LOG.warn("Rank {} cannot open a socket, and keeps trying: {}", rank, cause.getMessage());
     }
   }
 
