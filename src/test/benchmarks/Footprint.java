@@ -1,3 +1,4 @@
+import com.google.errorprone.annotations.FormatMethod;
 import io.drpml.Communicator;
 import io.drpml.Job;
 import io.drpml.MessageBuffer;
@@ -36,8 +37,8 @@ public final class Footprint {
       Thread.sleep(WAIT.toMillis());
     }
     world.barrier();
-    System.out.printf(
-        "rank %d, %s: %.1f%% of a core%n",
+    say(
+        "rank %d, %s: %.1f%% of a core",
         world.rank(),
         world.rank() == 0 ? "asleep" : "in a barrier",
         100.0 * (double) processorTime().minus(before).toMillis() / (double) WAIT.toMillis());
@@ -62,8 +63,8 @@ public final class Footprint {
     for (long at = 0; at < BYTES; at += Long.BYTES) {
       wrong += memory.readLong(at) == at ? 0 : 1;
     }
-    System.out.printf(
-        "rank %d: 5 GiB at %.0f MB/s, %d words wrong, peak resident memory up by %d MiB%n",
+    say(
+        "rank %d: 5 GiB at %.0f MB/s, %d words wrong, peak resident memory up by %d MiB",
         world.rank(), rate, wrong, grown);
     memory.releaseLast();
   }
@@ -91,6 +92,12 @@ public final class Footprint {
     long used = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
     sim.assertNothingRetained();
     return used;
+  }
+
+  /** In one write, since both ranks print at once. */
+  @FormatMethod
+  private static void say(String pattern, Object... values) {
+    System.out.println(String.format(pattern, values));
   }
 
   private static Duration processorTime() {

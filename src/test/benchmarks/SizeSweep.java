@@ -6,11 +6,16 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
- * One-way time from 1 B to 64 MiB, at each power of two and a byte above it, to show any cliff at a
- * threshold: {@code bin/drpml run -n 2 SizeSweep.java}.
+ * One-way time from 1 B to 64 MiB, at each power of two or threshold and a byte above it, to show
+ * any cliff at a threshold: {@code bin/drpml run -n 2 SizeSweep.java}.
  */
 public final class SizeSweep {
   private static final int MAX_POWER = 26;
+
+  /** The largest messages that fit each, on GM at MTU 1500. */
+  private static final int ONE_FRAGMENT = 1388;
+
+  private static final int ONE_VFRAG = 90_092;
 
   private SizeSweep() {}
 
@@ -35,9 +40,12 @@ public final class SizeSweep {
   }
 
   private static int[] sizes() {
-    return IntStream.rangeClosed(0, MAX_POWER)
-        .flatMap(power -> IntStream.of(1 << power, (1 << power) + 1))
+    return IntStream.concat(
+            IntStream.rangeClosed(0, MAX_POWER).map(power -> 1 << power),
+            IntStream.of(ONE_FRAGMENT, ONE_VFRAG))
+        .flatMap(bytes -> IntStream.of(bytes, bytes + 1))
         .distinct()
+        .sorted()
         .toArray();
   }
 

@@ -41,10 +41,10 @@ public final class Setting<T> {
   public static final Setting<Integer> EAGER_LIMIT =
       size(
           "eager_limit",
-          "64KiB",
+          "256KiB",
           "0",
           "1MiB",
-          "The largest message that is copied and sent before its receive is posted.");
+          "The largest message that is copied and sent before its receive is posted. At most one vfrag: 90,092 bytes on GM at MTU 1500.");
 
   public static final Setting<Integer> FIRST_FRAG_SIZE =
       size(
