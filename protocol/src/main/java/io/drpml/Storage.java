@@ -16,19 +16,27 @@ import org.jspecify.annotations.Nullable;
  * Where a user's bytes lie, resolved once.
  *
  * @param owner keeps native memory from being freed
+ * @param releasable the owner, if its user can free it all the same
  * @param base the array, or null for native memory
  * @param swapBytes the element size if elements are stored in the other byte order, and else 1
  */
 record Storage(
-    Object owner, @Nullable Object base, long offset, long bytes, int swapBytes, boolean readOnly) {
+    Object owner,
+    @Nullable BytesStore<?, ?> releasable,
+    @Nullable Object base,
+    long offset,
+    long bytes,
+    int swapBytes,
+    boolean readOnly) {
   static Storage ofArray(Object array, long elements, int elementBytes) {
     return new Storage(
-        array, array, RawMemory.offsetOfArray(array), elements * elementBytes, 1, false);
+        array, null, array, RawMemory.offsetOfArray(array), elements * elementBytes, 1, false);
   }
 
   static Storage ofBuffer(Buffer buffer, int elementBytes, ByteOrder order) {
     return new Storage(
         buffer,
+        null,
         buffer instanceof ByteBuffer bytes ? RawMemory.baseOf(bytes) : RawMemory.baseOf(buffer),
         RawMemory.offsetOf(buffer) + (long) buffer.position() * elementBytes,
         (long) buffer.remaining() * elementBytes,
@@ -55,7 +63,7 @@ record Storage(
       return ofArray(new byte[0], 0, 1);
     }
     if (store.isDirectMemory()) {
-      return new Storage(store, null, store.addressForRead(from), length, 1, readOnly);
+      return new Storage(store, store, null, store.addressForRead(from), length, 1, readOnly);
     }
     ByteBuffer heap =
         underlying instanceof byte[] array
@@ -63,13 +71,13 @@ record Storage(
             : (ByteBuffer) requireNonNull(underlying);
     checkFromIndexSize(from, length, heap.capacity());
     return new Storage(
-        store, RawMemory.baseOf(heap), RawMemory.offsetOf(heap) + from, length, 1, readOnly);
+        store, store, RawMemory.baseOf(heap), RawMemory.offsetOf(heap) + from, length, 1, readOnly);
   }
 
   /** Released native memory is gone whatever refers to it, and touching it would crash the JVM. */
   void checkNotReleased() {
     checkState(
-        !(owner instanceof BytesStore<?, ?> store) || store.refCount() > 0,
+        releasable == null || releasable.refCount() > 0,
         "a message's Bytes were released or moved while it was in use");
   }
 

@@ -17,10 +17,18 @@ final class Waiters {
   /** An answer that takes longer may be waiting for this very core. */
   private static final long YIELD_AFTER_NANOS = 50_000;
 
+  /**
+   * A yield that takes longer let another thread run; if it gave the core back soon, it was a peer.
+   */
+  private static final long LONE_YIELD_NANOS = 4_000;
+
+  private static final long PEER_TURN_NANOS = 200_000;
+
   private final Pump pump;
   private final long spinNanos;
   private final Set<Condition> followers = new LinkedHashSet<>();
   private boolean hasLeader;
+  private boolean sharesCore;
   private @Nullable Thread parkedUntilLeadIsFree;
 
   Waiters(Pump pump, long spinNanos) {
@@ -124,8 +132,13 @@ final class Waiters {
     if (idleNanos >= spinNanos && pump.sleepUnlocked(deadline)) {
       pump.lock.lock();
       pump.engine.onWoken(MonotonicClock.nowNanos());
-    } else if (idleNanos >= Math.min(spinNanos, YIELD_AFTER_NANOS) || !followers.isEmpty()) {
+    } else if (sharesCore
+        || idleNanos >= Math.min(spinNanos, YIELD_AFTER_NANOS)
+        || !followers.isEmpty()) {
+      long startNanos = MonotonicClock.nowNanos();
       Thread.yield();
+      long tookNanos = MonotonicClock.nowNanos() - startNanos;
+      sharesCore = tookNanos > LONE_YIELD_NANOS && tookNanos < PEER_TURN_NANOS;
     }
   }
 }
