@@ -1,6 +1,7 @@
 package io.drpml;
 
 import static io.drpml.Communicator.ANY_SOURCE;
+import static io.drpml.LocalJobs.faulty;
 import static io.drpml.TestData.buffer;
 import static io.drpml.TestData.patterned;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -20,11 +21,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What needs every rank to call at once, on real sockets under faults. */
 class CommunicatorTest {
-  private static Settings faulty(String transport) {
-    return Settings.defaults()
-        .with(Setting.TRANSPORT, transport)
-        .with(Setting.FAULTS, "loss 10% corrupt 5% reorder 20% duplicate 5%");
-  }
 
   @ParameterizedTest
   @ValueSource(strings = {"gm", "tcp"})

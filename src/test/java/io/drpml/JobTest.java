@@ -1,5 +1,6 @@
 package io.drpml;
 
+import static io.drpml.LocalJobs.faulty;
 import static io.drpml.TestData.buffer;
 import static io.drpml.TestData.bytesOf;
 import static io.drpml.TestData.direct;
@@ -33,7 +34,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real threads on real sockets. */
 class JobTest {
-  private static final String FAULTS = "loss 10% corrupt 5% reorder 20% duplicate 5%";
 
   @ParameterizedTest
   @ValueSource(strings = {"gm", "tcp"})
@@ -199,9 +199,5 @@ class JobTest {
       }
     }
     return ball;
-  }
-
-  private static Settings faulty(String transport) {
-    return Settings.defaults().with(Setting.TRANSPORT, transport).with(Setting.FAULTS, FAULTS);
   }
 }

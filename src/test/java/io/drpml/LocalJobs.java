@@ -10,6 +10,13 @@ import java.util.function.UnaryOperator;
 public final class LocalJobs {
   private LocalJobs() {}
 
+  /** Settings under which every kind of fault is frequent. */
+  public static Settings faulty(String transport) {
+    return Settings.defaults()
+        .with(Setting.TRANSPORT, transport)
+        .with(Setting.FAULTS, "loss 10% corrupt 5% reorder 20% duplicate 5%");
+  }
+
   /** What a rank does. */
   public interface Program {
     void run(Job job) throws Exception;

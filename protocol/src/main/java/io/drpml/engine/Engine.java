@@ -46,7 +46,6 @@ public final class Engine {
   private long completions;
   private boolean answersQueued;
   private boolean closing;
-
   private @Nullable Throwable breakdown;
 
   public Engine(Identity self, Settings settings, Transport network, Driver driver) {
@@ -54,7 +53,7 @@ public final class Engine {
     this.driver = driver;
     transport = new SelfLoop(self.rank(), network);
     port = new Port(self, settings, transport);
-    peers = new Peers(this, port, PullLimits.of(settings), self);
+    peers = new Peers(this, port, PullLimits.of(settings), self.size());
     mailbox = new Mailbox(peers, port.pool());
     inbound = new Inbound(self, peers, mailbox, port.tally());
     liveness =

@@ -39,7 +39,7 @@ final class Peer implements Inlet {
   private @Nullable Supplier<RuntimeException> ending;
 
   /** Why no further message will come from this peer, once that is known. */
-  private @Nullable Supplier<RuntimeException> silence;
+  private @Nullable Supplier<RuntimeException> noMoreMessages;
 
   private boolean failed;
 
@@ -65,7 +65,7 @@ final class Peer implements Inlet {
   }
 
   @Nullable Supplier<RuntimeException> whyNoMoreMessages() {
-    return silence;
+    return noMoreMessages;
   }
 
   boolean isDrained() {
@@ -147,8 +147,8 @@ final class Peer implements Inlet {
   }
 
   private void expectNoMore(Supplier<RuntimeException> cause) {
-    if (silence == null) {
-      silence = cause;
+    if (noMoreMessages == null) {
+      noMoreMessages = cause;
       if (postedReceives > 0) {
         engine.mailbox().failInquiries(rank, inquiry -> cause);
       }

@@ -3,7 +3,6 @@ package io.drpml.engine;
 import static io.drpml.transport.Transport.NEVER;
 
 import io.drpml.reliability.Port;
-import io.drpml.wire.Identity;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +12,6 @@ final class Peers {
   private final Engine engine;
   private final Port port;
   private final PullLimits pullLimits;
-
   private final @Nullable Peer[] byRank;
   private final List<Peer> contacted = new ArrayList<>();
 
@@ -23,12 +21,11 @@ final class Peers {
   /** Those that were lately busy or awaited: each liveness sweep looks at them. */
   final List<Peer> watched = new ArrayList<>();
 
-  Peers(Engine engine, Port port, PullLimits pullLimits, Identity self) {
-    this.pullLimits = pullLimits;
+  Peers(Engine engine, Port port, PullLimits pullLimits, int ranks) {
     this.engine = engine;
     this.port = port;
-
-    byRank = new Peer[self.size()];
+    this.pullLimits = pullLimits;
+    byRank = new Peer[ranks];
   }
 
   Peer get(int rank) {
