@@ -16,6 +16,11 @@ public abstract class ForwardingTransport implements Transport {
   }
 
   @Override
+  public Route route(int peer) {
+    return inner.route(peer);
+  }
+
+  @Override
   public boolean trySend(
       long nowNanos, int peer, Priority priority, ByteBuffer header, ByteBuffer payload) {
     return inner.trySend(nowNanos, peer, priority, header, payload);

@@ -15,6 +15,11 @@ public interface Transport extends AutoCloseable {
   /** What this transport can carry. Does not change. */
   Limits limits();
 
+  /** The same object at every call. */
+  default Route route(int peer) {
+    return Route.PLAIN;
+  }
+
   /**
    * Takes the remaining bytes of both buffers as one frame, or refuses it whole for lack of room.
    * Neither buffer is read after the call, which may move their positions.
