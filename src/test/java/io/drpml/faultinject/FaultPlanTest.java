@@ -26,7 +26,7 @@ class FaultPlanTest {
       delimiter = '|',
       quoteCharacter = '"',
       value = {
-        "lose 5% | Bad fault rule 'lose 5%': 'lose' is not a fault; the faults are loss, corrupt, duplicate, reorder, delay",
+        "lose 5% | Bad fault rule 'lose 5%': 'lose' is not a fault; the faults are partition, loss, corrupt, duplicate, reorder, delay",
         "loss 101% | '101%' is not a rate from 0% to 100%",
         "loss -1% | '-1%' is not a rate",
         "loss 0.05 | '0.05' is not a rate from 0% to 100%",
@@ -36,7 +36,7 @@ class FaultPlanTest {
         "loss 5% 25% | '25%' would be netem's correlation",
         "delay 5 | '5' is not a time",
         "delay 2h | '2h' is over the limit of 1m",
-        "0-1: loss 1% | '0-1' is not a link such as 0->1 or 2->*, nor one of the frame types match,",
+        "0-1: loss 1% | '0-1' is not 'rail', 'nth', a link such as 0->1, 0<->1 or 2->*, nor one of the frame types match,",
         "0->1 1->0: loss 1% | a rule names one link",
         "0->1: | it names no fault",
         "0->4: loss 1% | The fault plan names rank 4, but the ranks are 0 to 3",

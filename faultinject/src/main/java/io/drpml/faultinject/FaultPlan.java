@@ -4,6 +4,9 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * Immutable. docs/faults.md has the language.
  */
 public final class FaultPlan {
+  public static final FaultPlan NONE = new FaultPlan(ImmutableList.of());
+
   private static final Splitter RULES =
       Splitter.onPattern("[;\\r\\n]").trimResults().omitEmptyStrings();
 
@@ -23,7 +28,7 @@ public final class FaultPlan {
   /** Throws an IllegalArgumentException that names the rule, the word and what is allowed. */
   public static FaultPlan parse(String text) {
     ImmutableList.Builder<Rule> rules = ImmutableList.builder();
-    for (String rule : RULES.split(text.replaceAll("#.*", ""))) {
+    for (String rule : RULES.split(text.replaceAll("#.*|^\\uFEFF", ""))) {
       try {
         rules.add(RuleParser.parse(rule));
       } catch (IllegalArgumentException e) {
@@ -36,19 +41,57 @@ public final class FaultPlan {
   /** Refuses a plan that could never fire as meant in a job of this size. */
   public FaultPlan checkRanks(int size) {
     for (Rule rule : rules) {
-      int highest = Math.max(rule.source(), rule.destination());
+      int highest = Math.max(rule.selector().source(), rule.selector().destination());
       checkArgument(
           highest < size,
           "The fault plan names rank %s, but the ranks are 0 to %s",
           highest,
           size - 1);
       checkArgument(
-          highest == Rule.ANY_RANK || rule.source() != rule.destination(),
+          highest == Selector.ANY_RANK || rule.selector().source() != rule.selector().destination(),
           "The fault plan names the link %s->%s, but what a rank sends itself crosses no link",
           highest,
           highest);
     }
     return this;
+  }
+
+  /** Refuses a plan that could never fire as meant on rails with these names. */
+  public FaultPlan checkRails(List<String> names) {
+    for (Rule rule : rules) {
+      List<String> covered =
+          IntStream.range(0, names.size())
+              .filter(i -> rule.selector().coversRail(i, names.get(i)))
+              .mapToObj(names::get)
+              .toList();
+      checkArgument(
+          !covered.isEmpty(),
+          "The fault plan names rail %s, but the rails are %s",
+          rule.selector().rail(),
+          IntStream.range(0, names.size())
+              .mapToObj(i -> (i + " " + names.get(i)).strip())
+              .toList());
+      checkArgument(
+          !rule.isBeneathFraming() || covered.stream().anyMatch(name -> name.startsWith("tcp")),
+          "The fault plan has flip, split or reset, which strike beneath TCP's framing, but covers no TCP rail with it");
+    }
+    return this;
+  }
+
+  /**
+   * This plan and a fault of your own, counted as {@link FaultKind#CUSTOM}.
+   *
+   * @param selector as before a rule's colon, such as {@code 0->1 ack}; empty for all frames
+   * @param rate the share of those frames that it hits, from 0 to 1
+   */
+  public FaultPlan with(String selector, double rate, FrameFault fault) {
+    checkArgument(rate >= 0 && rate <= 1, "rate %s is not from 0 to 1", rate);
+    Rule rule =
+        new Rule(
+            SelectorParser.parse(selector),
+            Schedule.ALWAYS,
+            ImmutableMap.of(FaultKind.CUSTOM, new Rule.Fault(Odds.independent(rate), fault)));
+    return new FaultPlan(ImmutableList.<Rule>builder().addAll(rules).add(rule).build());
   }
 
   public boolean isEmpty() {

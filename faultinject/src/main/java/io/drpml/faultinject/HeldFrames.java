@@ -15,16 +15,25 @@ import org.jspecify.annotations.Nullable;
 /** Copies of frames that wait for their time to be sent, earliest first. */
 final class HeldFrames {
   /** 100 ms of a 2.5 Gbit/s link. Past it, the sender is refused as by a full socket. */
-  private static final int MAX_BYTES = 32 << 20;
+  static final int MAX_BYTES = 32 << 20;
 
   private static final long RETRY_NANOS = 50_000;
-  private static final ByteBuffer NO_PAYLOAD = ByteBuffer.allocate(0);
+  static final ByteBuffer NO_PAYLOAD = ByteBuffer.allocate(0);
 
-  private final BlockPool pool = new BlockPool();
+  private final Store store;
   private final Recycler<Held> spare = new Recycler<>(Held::new);
   private final PriorityQueue<Held> queue = new PriorityQueue<>();
-  private long heldBytes;
   private long nextOrder;
+
+  /** The memory that the rails of one rank share, under one bound. */
+  static final class Store {
+    private final BlockPool pool = new BlockPool();
+    private long bytes;
+  }
+
+  HeldFrames(Store store) {
+    this.store = store;
+  }
 
   private static final class Held implements Comparable<Held> {
     long dueNanos;
@@ -43,27 +52,25 @@ final class HeldFrames {
   }
 
   boolean isFull() {
-    return heldBytes >= MAX_BYTES;
+    return store.bytes >= MAX_BYTES;
   }
 
   long nextDeadline() {
     return queue.isEmpty() ? NEVER : queue.element().dueNanos;
   }
 
-  /** Returns the copy, which the caller may damage. */
-  Block add(long dueNanos, int peer, Priority priority, ByteBuffer header, ByteBuffer payload) {
+  void add(long dueNanos, int peer, Priority priority, ByteBuffer header, ByteBuffer payload) {
     Held held = spare.take();
     held.dueNanos = dueNanos;
     held.order = nextOrder++;
     held.peer = peer;
     held.priority = priority;
     held.length = header.remaining() + payload.remaining();
-    Block block = pool.take(held.length);
+    Block block = store.pool.take(held.length);
     block.memory().put(block.memory().put(block.offset(), header), payload);
     held.block = block;
-    heldBytes += held.length;
+    store.bytes += held.length;
     queue.add(held);
-    return block;
   }
 
   void sendDue(long nowNanos, Transport transport) {
@@ -76,8 +83,8 @@ final class HeldFrames {
           held.priority,
           block.memory().view(block.offset(), held.length),
           NO_PAYLOAD)) {
-        heldBytes -= held.length;
-        pool.release(block);
+        store.bytes -= held.length;
+        store.pool.release(block);
         spare.give(held);
       } else {
         held.dueNanos = nowNanos + RETRY_NANOS;

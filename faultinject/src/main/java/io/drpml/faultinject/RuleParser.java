@@ -2,101 +2,131 @@ package io.drpml.faultinject;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.google.common.base.Ascii;
-import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.ImmutableSet;
 import io.drpml.Quantities;
-import io.drpml.wire.FrameType;
+import io.drpml.faultinject.Rule.Fault;
+import io.drpml.transport.Transport;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.Optional;
 
-/** Reads one rule: {@code [SOURCE->DESTINATION] [TYPE...]: FAULT...}, or only the faults. */
+/** Reads one rule: {@code [SELECTOR:] FAULT... [after TIME] [every TIME] [for TIME]}. */
 final class RuleParser {
-  private static final Splitter WORDS = Splitter.onPattern("[\\s\\h,]+").omitEmptyStrings();
-  private static final Pattern LINK = Pattern.compile("(\\*|\\d{1,5})->(\\*|\\d{1,5})");
   private static final Duration MAX_DELAY = Duration.ofMinutes(1);
+  private static final long DEFAULT_QUEUE_BYTES = 1 << 20;
+  private static final ImmutableList<FaultKind> KINDS =
+      Arrays.stream(FaultKind.values())
+          .filter(kind -> kind != FaultKind.CUSTOM)
+          .collect(ImmutableList.toImmutableList());
 
-  private final Set<FrameType> types = EnumSet.noneOf(FrameType.class);
-  private final Map<FaultKind, Double> rates = new EnumMap<>(FaultKind.class);
-  private int source = Rule.ANY_RANK;
-  private int destination = Rule.ANY_RANK;
-  private long delayNanos;
-  private long jitterNanos;
+  private enum Timing {
+    AFTER,
+    EVERY,
+    FOR
+  }
 
-  private RuleParser() {}
+  private final Words words;
+  private final Map<FaultKind, Fault> faults = new EnumMap<>(FaultKind.class);
+  private final Map<Timing, Long> times = new EnumMap<>(Timing.class);
+
+  private RuleParser(String text) {
+    words = new Words(text);
+  }
 
   static Rule parse(String text) {
-    String tidy =
-        String.join(" ", WORDS.split(Ascii.toLowerCase(text)))
-            .replaceAll(" ?-> ?", "->")
-            .replaceAll("(?<=\\d) (?=%|[nuµm]?s\\b)", "");
-    int colon = tidy.indexOf(':');
-    RuleParser parser = new RuleParser();
-    parser.readSelector(WORDS.splitToList(tidy.substring(0, Math.max(0, colon))));
-    parser.readFaults(new ArrayDeque<>(WORDS.splitToList(tidy.substring(colon + 1))));
-    return new Rule(
-        parser.source,
-        parser.destination,
-        ImmutableSet.copyOf(parser.types),
-        ImmutableMap.copyOf(parser.rates),
-        parser.delayNanos,
-        parser.jitterNanos);
+    // The last colon, because an interface's name may have one.
+    int colon = text.lastIndexOf(':');
+    Selector selector = SelectorParser.parse(text.substring(0, Math.max(0, colon)));
+    RuleParser parser = new RuleParser(text.substring(colon + 1));
+    parser.readAll();
+    Rule rule = new Rule(selector, parser.schedule(), ImmutableMap.copyOf(parser.faults));
+    checkArgument(
+        !rule.isBeneathFraming() || selector.types().isEmpty(),
+        "flip, split and reset strike beneath the framing, where there are no frame types");
+    return rule;
   }
 
-  private void readSelector(List<String> words) {
-    boolean hasLink = false;
-    for (String word : words) {
-      java.util.regex.Matcher link = LINK.matcher(word);
-      if (link.matches()) {
-        checkArgument(!hasLink, "a rule names one link; give '%s' a rule of its own", word);
-        hasLink = true;
-        source = rank(link.group(1));
-        destination = rank(link.group(2));
-      } else {
-        types.add(frameType(word));
-      }
-    }
-  }
-
-  private void readFaults(Deque<String> words) {
-    checkArgument(!words.isEmpty(), "it names no fault");
+  private void readAll() {
     while (!words.isEmpty()) {
-      FaultKind kind = faultKind(words.removeFirst());
-      checkArgument(!rates.containsKey(kind), "'%s' is given twice", kind.word());
-      checkArgument(
-          !words.isEmpty(),
-          "'%s' needs %s",
-          kind.word(),
-          kind == FaultKind.DELAY ? "a time, such as 200us" : "a rate, such as 5%");
-      if (kind == FaultKind.DELAY) {
-        rates.put(kind, 1.0);
-        delayNanos = delay(words.removeFirst());
-        jitterNanos = startsWithNumber(words) ? delay(words.removeFirst()) : 0;
+      Optional<Timing> timing = words.choice(List.of(Timing.values()));
+      if (timing.isPresent()) {
+        String word = Words.wordFor(timing.get());
+        checkArgument(
+            times.put(timing.get(), words.time(word).toNanos()) == null,
+            "'%s' is given twice",
+            word);
       } else {
-        rates.put(kind, Quantities.parsePercent(words.removeFirst()));
+        readFault();
       }
-      checkArgument(
-          !startsWithNumber(words),
-          "'%s' would be netem's correlation, which is not supported because it does not yield the stated rate",
-          words.peekFirst());
     }
+    checkArgument(!faults.isEmpty(), "it names no fault");
   }
 
-  private static boolean startsWithNumber(Deque<String> words) {
-    return !words.isEmpty() && Character.isDigit(words.getFirst().charAt(0));
+  private void readFault() {
+    FaultKind kind =
+        words.skip("drop") ? FaultKind.LOSS : words.oneOf(KINDS, "a fault; the faults are");
+    checkArgument(!faults.containsKey(kind), "'%s' is given twice", kind.word());
+    faults.put(
+        kind,
+        switch (kind) {
+          case PARTITION -> new Fault(Odds.ALWAYS, PlainFault.DROP);
+          case CORRUPT -> new Fault(odds(kind), damage());
+          case DUPLICATE -> new Fault(odds(kind), PlainFault.DUPLICATE);
+          case REORDER -> new Fault(odds(kind), Delay.REORDERING);
+          case DELAY -> new Fault(Odds.ALWAYS, delay());
+          case RATE -> new Fault(Odds.ALWAYS, throttle());
+          case LOSS, CUSTOM, FLIP, SPLIT, RESET -> new Fault(odds(kind), PlainFault.DROP);
+        });
+    checkArgument(
+        kind != FaultKind.PARTITION || !words.isAtNumber(),
+        "'partition' takes no number; write 'loss RATE' or 'partition for TIME'");
+    checkArgument(
+        !words.isAtNumber(),
+        "'%s' would be netem's correlation, which does not yield the stated rate; for bursts, use 'loss gemodel'",
+        words.peek());
   }
 
-  private static long delay(String word) {
-    Duration time = Quantities.parseDuration(word);
+  private Odds odds(FaultKind kind) {
+    if (!words.skip("gemodel")) {
+      words.skip("random");
+      return Odds.independent(words.rate(kind.word()));
+    }
+    double toBad = words.rate("gemodel");
+    return new Odds(toBad, rateOr(1 - toBad), rateOr(1), rateOr(0));
+  }
+
+  private double rateOr(double absent) {
+    return words.isAtNumber() ? words.rate("gemodel") : absent;
+  }
+
+  private Damage damage() {
+    Optional<Damage.Aim> aim = words.choice(List.of(Damage.Aim.values()));
+    Damage.Shape shape = words.choice(List.of(Damage.Shape.values())).orElse(Damage.Shape.BIT);
+    return new Damage(
+        shape,
+        aim.or(() -> words.choice(List.of(Damage.Aim.values()))).orElse(Damage.Aim.ANYWHERE));
+  }
+
+  private Delay delay() {
+    long nanos = holdNanos();
+    long jitterNanos = words.isAtNumber() ? holdNanos() : 0;
+    if (!words.skip("distribution")) {
+      return new Delay(nanos, jitterNanos, Delay.Distribution.UNIFORM);
+    }
+    checkArgument(jitterNanos > 0, "'distribution' needs a jitter, as in 'delay 200us 50us'");
+    return new Delay(
+        nanos,
+        jitterNanos,
+        words.oneOf(List.of(Delay.Distribution.values()), "one of the distributions"));
+  }
+
+  private long holdNanos() {
+    String word = words.peek();
+    Duration time = words.time("delay");
     checkArgument(
         time.compareTo(MAX_DELAY) <= 0,
         "'%s' is over the limit of %s",
@@ -105,26 +135,31 @@ final class RuleParser {
     return time.toNanos();
   }
 
-  private static int rank(String word) {
-    return word.equals("*") ? Rule.ANY_RANK : Integer.parseInt(word);
-  }
-
-  private static FaultKind faultKind(String word) {
-    return word.equals("drop")
-        ? FaultKind.LOSS
-        : named(FaultKind.values(), word, "a fault; the faults are");
-  }
-
-  private static FrameType frameType(String word) {
-    return named(
-        FrameType.values(), word, "a link such as 0->1 or 2->*, nor one of the frame types");
-  }
-
-  private static <E extends Enum<E>> E named(E[] choices, String word, String expected) {
-    List<String> names =
-        Arrays.stream(choices).map(choice -> Ascii.toLowerCase(choice.name())).toList();
+  private Throttle throttle() {
+    long bitsPerSecond = Speeds.parse(words.next("rate", "a speed, such as 100mbit"));
+    if (!words.skip("limit")) {
+      return new Throttle(bitsPerSecond, DEFAULT_QUEUE_BYTES);
+    }
+    String size = words.next("limit", "a size, such as 64KiB");
     checkArgument(
-        names.contains(word), "'%s' is not %s %s", word, expected, String.join(", ", names));
-    return choices[names.indexOf(word)];
+        size.endsWith("b"),
+        "'limit %s' needs a unit, such as KiB: it counts bytes, where netem's counts packets",
+        size);
+    long bytes = Quantities.parseBytes(size);
+    checkArgument(
+        bytes <= HeldFrames.MAX_BYTES,
+        "'limit %s' is over the %s MiB that a rank can hold",
+        size,
+        HeldFrames.MAX_BYTES >> 20);
+    return new Throttle(bitsPerSecond, bytes);
+  }
+
+  private Schedule schedule() {
+    long period = times.getOrDefault(Timing.EVERY, 0L);
+    long length = times.getOrDefault(Timing.FOR, Transport.NEVER);
+    checkArgument(
+        !times.containsKey(Timing.EVERY) || length < period,
+        "'every' needs a shorter 'for', as in 'every 5s for 500ms'");
+    return new Schedule(times.getOrDefault(Timing.AFTER, period), length, period);
   }
 }

@@ -1,6 +1,7 @@
 package io.drpml.faultinject.sim;
 
 import io.drpml.transport.Transport;
+import java.util.stream.Stream;
 
 /** The simulator's transports with no engines on them. */
 public final class VirtualTransports {
@@ -9,6 +10,11 @@ public final class VirtualTransports {
 
   public Transport next() {
     return fabric.attach(() -> {});
+  }
+
+  /** The first of so many new transports. */
+  public Transport among(int size) {
+    return Stream.generate(this::next).limit(size).toList().get(0);
   }
 
   public long now() {
