@@ -4,12 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import io.drpml.engine.Engine;
+import io.drpml.engine.Hosts;
 import io.drpml.faultinject.sim.Simulation;
 import io.drpml.faultinject.sim.VirtualTransports;
+import io.drpml.transport.Rail;
 import io.drpml.transport.Transport;
 import io.drpml.wire.Identity;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -72,7 +75,14 @@ class AllocationTest {
     Transport transport = new VirtualTransports().next();
 
     long before = THREADS.getCurrentThreadAllocatedBytes();
-    assertThat(new Engine(new Identity(1, 0, size), Settings.defaults(), transport, null).size())
+    assertThat(
+            new Engine(
+                    new Identity(1, 0, size),
+                    Settings.defaults(),
+                    List.of(new Rail("sim", 0, transport)),
+                    Hosts.UNKNOWN,
+                    null)
+                .size())
         .isEqualTo(size);
     return THREADS.getCurrentThreadAllocatedBytes() - before;
   }

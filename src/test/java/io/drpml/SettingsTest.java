@@ -32,8 +32,12 @@ class SettingsTest {
         "eager_limit | 99999999999999999999GiB | is too large",
         "peer.timeout | 30 | '30' is not a time such as",
         "peer.timeout | 1ms | '1ms' is less than 100ms",
-        "transport | udp | 'udp' is not one of gm, tcp",
-        "gm.offload | yes | 'yes' is not one of true, false",
+        "transport | udp | 'udp' is not gm or tcp or gm,tcp",
+        "interfaces | 10.0.0.0/33 | '33' is not a whole number from 0 to 32",
+        "interfaces | 10.0.0 | neither an interface's name nor a subnet",
+        "port_range | 5000 | is not a range such as",
+        "port_range | 5000-4000 | '4000' is not a whole number from 5000",
+        "gm.offload | yes | 'yes' is not true or false",
         "credit.envelopes | 0 | '0' is not a whole number from 1 to",
       })
   void aBadSettingIsNamedWithWhatIsAllowed(String name, String value, String message) {

@@ -30,5 +30,11 @@ public enum Counter {
   /**
    * Undamaged frames that belong to another job, rank or version, or whose fields make no sense.
    */
-  FRAMES_REFUSED
+  FRAMES_REFUSED,
+  /** Connections whose other end did not prove that it belongs to the job. */
+  STRANGERS_REFUSED,
+  /** Connections that took the place of a broken or silent one. */
+  RECONNECTIONS,
+  /** Times that the traffic to a peer left a dead or damaging rail. */
+  RAILS_LEFT
 }

@@ -3,7 +3,9 @@ package io.drpml;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
+import com.google.common.net.InetAddresses;
 import com.google.common.primitives.Longs;
 import java.time.Duration;
 import java.util.List;
@@ -14,8 +16,14 @@ import java.util.function.Function;
  * {@code DRPML_*} variables, {@code drpml info} and docs/settings.md.
  */
 public final class Setting<T> {
+  private static final Splitter COMMAS = Splitter.on(',').trimResults().omitEmptyStrings();
+
   public static final Setting<String> TRANSPORT =
-      choice("transport", "The transport between ranks.", "gm", "tcp");
+      new Setting<>(
+          "transport",
+          "gm",
+          "The transport between ranks: gm, tcp, or both. With gm,tcp the first carries the traffic, and the second takes over when it fails.",
+          text -> oneOf(String.join(",", COMMAS.split(text)), "gm", "tcp", "gm,tcp", "tcp,gm"));
 
   public static final Setting<String> FAULTS =
       new Setting<>(
@@ -37,6 +45,32 @@ public final class Setting<T> {
 
   public static final Setting<Duration> STARTUP_TIMEOUT =
       time("startup.timeout", "60s", "100ms", "How long a rank waits for the others to join.");
+
+  public static final Setting<List<String>> INTERFACES =
+      new Setting<>(
+          "interfaces",
+          "",
+          "The interfaces to use, by name or subnet, such as eth0,ib*,10.1.0.0/16. With none, a local job uses loopback, and any other all but loopback and container bridges.",
+          Setting::interfaces);
+  public static final Setting<List<String>> INTERFACES_EXCLUDED =
+      new Setting<>(
+          "interfaces.exclude",
+          "",
+          "The interfaces not to use, in the same form.",
+          Setting::interfaces);
+  public static final Setting<Integer> MAX_PTL_MODULES =
+      count(
+          "max_ptl_modules",
+          "4",
+          1,
+          4,
+          "How many interfaces each transport uses at once. Each is a rail.");
+  public static final Setting<List<Integer>> PORT_RANGE =
+      new Setting<>(
+          "port_range",
+          "",
+          "The ports to listen on, such as 40000-40099. With none, GM starts at 28000 and TCP takes any.",
+          Setting::portRange);
 
   public static final Setting<Integer> EAGER_LIMIT =
       size(
@@ -116,6 +150,14 @@ public final class Setting<T> {
           1 << 30,
           "How many unreceived messages a rank holds for each sender; past it, sends wait.");
 
+  public static final Setting<Integer> MAX_PENDING =
+      count(
+          "max_pending",
+          "4194304",
+          1,
+          1 << 30,
+          "How many receives may wait for a message, and how many sends to one rank for credit; past it, the call throws.");
+
   public static final Setting<Integer> FRAGMENT_BYTES =
       size(
           "fragment.bytes",
@@ -167,9 +209,6 @@ public final class Setting<T> {
           65_535,
           "How many ports a board has, the reserved 0, 1 and 3 included. Each rank on a host takes one.");
 
-  public static final Setting<Integer> GM_PORT_BASE =
-      count("gm.port_base", "28000", 1024, 65_533, "The UDP port that is a board's port 0.");
-
   public static final Setting<Integer> GM_SEND_TOKENS =
       count(
           "gm.send_tokens",
@@ -212,6 +251,10 @@ public final class Setting<T> {
           SEED,
           PEER_TIMEOUT,
           STARTUP_TIMEOUT,
+          INTERFACES,
+          INTERFACES_EXCLUDED,
+          MAX_PTL_MODULES,
+          PORT_RANGE,
           EAGER_LIMIT,
           FIRST_FRAG_SIZE,
           RNDV_BURST_LIMIT,
@@ -223,6 +266,7 @@ public final class Setting<T> {
           FREE_LIST_INC,
           CREDIT_BYTES,
           CREDIT_ENVELOPES,
+          MAX_PENDING,
           FRAGMENT_BYTES,
           NETWORK_ORDER,
           COUNTER_START,
@@ -230,7 +274,6 @@ public final class Setting<T> {
           SPIN,
           GM_MAX_BOARDS,
           GM_MAX_PORTS,
-          GM_PORT_BASE,
           GM_SEND_TOKENS,
           GM_RECEIVE_TOKENS,
           GM_SEGMENT_SIZE,
@@ -290,8 +333,35 @@ public final class Setting<T> {
   private static String oneOf(String text, String... choices) {
     String word = Ascii.toLowerCase(text);
     checkArgument(
-        List.of(choices).contains(word), "'%s' is not one of %s", text, String.join(", ", choices));
+        List.of(choices).contains(word), "'%s' is not %s", text, String.join(" or ", choices));
     return word;
+  }
+
+  private static List<String> interfaces(String text) {
+    List<String> patterns = COMMAS.splitToList(text);
+    for (String pattern : patterns) {
+      String head = pattern.replaceFirst("/\\d{1,3}$", "");
+      if (!InetAddresses.isInetAddress(head)) {
+        checkArgument(
+            pattern.matches("(?![\\d.]+$)[^\\s/*]+\\*?"),
+            "'%s' is neither an interface's name nor a subnet such as 10.1.0.0/16",
+            pattern);
+      } else if (!head.equals(pattern)) {
+        wholeNumber(pattern.substring(head.length() + 1), 0, head.contains(":") ? 128 : 32);
+      }
+    }
+    return patterns;
+  }
+
+  /** Empty, or the first port and the last. */
+  private static List<Integer> portRange(String text) {
+    if (text.isEmpty()) {
+      return List.of();
+    }
+    List<String> ends = Splitter.on('-').trimResults().splitToList(text);
+    checkArgument(ends.size() == 2, "'%s' is not a range such as 40000-40099", text);
+    long first = wholeNumber(ends.get(0), 1024, 65_535);
+    return List.of((int) first, (int) wholeNumber(ends.get(1), first, 65_535));
   }
 
   private static Setting<Long> number(

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import io.drpml.Setting;
 import io.drpml.Settings;
+import io.drpml.bootstrap.Placement;
 import io.drpml.cli.launch.ExitStatus;
 import io.drpml.cli.launch.Launcher;
 import io.drpml.cli.launch.Program;
@@ -25,7 +26,7 @@ final class JobOptions {
 
   @Option(
       names = "--transport",
-      paramLabel = "gm|tcp",
+      paramLabel = "gm|tcp|gm,tcp",
       description = "The transport (default: gm).")
   private @Nullable String transport;
 
@@ -90,7 +91,11 @@ final class JobOptions {
   private static void warnOfUnknownVariables() {
     Set<String> known = Setting.all().stream().map(Setting::variable).collect(Collectors.toSet());
     System.getenv().keySet().stream()
-        .filter(name -> name.startsWith("DRPML_") && !known.contains(name))
+        .filter(
+            name ->
+                name.startsWith("DRPML_")
+                    && !known.contains(name)
+                    && !Placement.VARIABLES.contains(name))
         .sorted()
         .forEach(
             name ->

@@ -181,7 +181,7 @@ class AcknowledgementTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"2, 0, 1", "0, 3, 1", "1, 1, 1", "1, 0, 1000"})
+  @CsvSource({"2, 0, 1", "0, 3, 1", "1, 1, 1", "1, 0, 1000000"})
   void anAckForSomethingNeverSentIsCountedAndIgnored(
       long cumulative, long mask, long transmission) {
     forward.always(Effect.DROP, ofType(FrameType.MATCH));
@@ -214,7 +214,7 @@ class AcknowledgementTest {
 
   private static byte[] ack(long cumulative, long mask, long transmission) {
     FrameWriter writer = new FrameWriter(new Identity(Simulation.JOB, 1, 2), false);
-    AckHeader ack = writer.startAck(0);
+    AckHeader ack = writer.startAck(0, 0);
     ack.setDelivered(cumulative, mask == 0 ? 0 : 1);
     ack.setMask(0, mask);
     ack.setEcho(transmission, 0, 0, 0);

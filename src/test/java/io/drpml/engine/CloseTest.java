@@ -76,11 +76,11 @@ class CloseTest {
 
     sim.runFor(Duration.ofSeconds(31));
 
-    assertThatThrownBy(() -> sim.world(0).send(buffer(3), 1, 0)).hasMessage(expected);
+    assertThatThrownBy(() -> sim.world(0).send(buffer(3), 1, 0)).hasMessageStartingWith(expected);
     assertThat(sim.transfer(0, 2, patterned(10))).isEqualTo(patterned(10));
     assertThatThrownBy(() -> sim.close(0))
         .isInstanceOf(PeerFailedException.class)
-        .hasMessage(expected);
+        .hasMessageStartingWith(expected);
     sim.assertNothingRetained();
   }
 

@@ -86,7 +86,7 @@ class DamagedFrameTest {
 
     assertThatThrownBy(() -> sim.world(1).recv(buffer(1), 2, 0))
         .isInstanceOf(PeerFailedException.class)
-        .hasMessageContaining("Rank 2 broke the protocol");
+        .hasMessageContaining("The protocol was broken by rank 2");
     assertThat(sim.transfer(0, 1, patterned(10))).isEqualTo(patterned(10));
   }
 

@@ -209,7 +209,8 @@ class MatchingTest {
 
     assertThatThrownBy(() -> receive.await(Duration.ofSeconds(2)))
         .isInstanceOf(WaitTimeoutException.class)
-        .hasMessage("Waited 2s for the receive from rank 0 with tag 4, which goes on.");
+        .hasMessageStartingWith(
+            "Waited 2s for the receive from rank 0 with tag 4, which goes on.\nRank 1 is waiting:");
 
     sender.send(buffer(9), 1, 4);
     assertThat(receive.await().bytes()).isEqualTo(9);

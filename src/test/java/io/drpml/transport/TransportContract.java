@@ -7,7 +7,6 @@ import static io.drpml.transport.Transport.NEVER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
-import com.google.common.collect.Lists;
 import io.drpml.transport.socket.SocketTransport;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -190,10 +189,7 @@ public abstract class TransportContract {
     for (int rank = 0; rank < RANKS; rank++) {
       transports.add(opener.open(rank));
     }
-    transports.forEach(
-        transport ->
-            transport.setPeers(Lists.transform(transports, SocketTransport::localAddress)));
-    return transports;
+    return LoopbackJob.introduce(transports);
   }
 
   protected interface Opener<T> {

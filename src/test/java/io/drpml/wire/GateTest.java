@@ -52,7 +52,7 @@ class GateTest {
     "frag, 16, 3, FOREIGN", // source
     "frag, 18, 2, FOREIGN", // destination
     "ping, 5, 99, OUT_OF_RANGE", // type
-    "ping, 6, 4, OUT_OF_RANGE", // flags
+    "ping, 6, 8, OUT_OF_RANGE", // flags
     "ping, 31, -1, OUT_OF_RANGE", // transmission
     "frag, 7, 3, OUT_OF_RANGE", // index
     "frag, 39, -1, OUT_OF_RANGE", // vfrag id

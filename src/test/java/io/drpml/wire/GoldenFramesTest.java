@@ -62,7 +62,7 @@ class GoldenFramesTest {
 
   @Test
   void fragIsWrittenAndReadAsSpecified() throws IOException {
-    FragHeader header = little.startFragment(FrameType.FRAG, 1, 12);
+    FragHeader header = little.startFragment(FrameType.FRAG, 1, 0, 12);
     header.setVfrag(8, 2820, 1408, 90_112);
     header.setFragment(2, false);
     assertThat(sealed(little, UTF_8.encode("tail"))).isEqualTo(golden("frag"));
@@ -76,7 +76,7 @@ class GoldenFramesTest {
   @CsvSource({"ack, false", "ack-network-order, true"})
   void ackIsWrittenAndReadAsSpecified(String name, boolean networkOrder) throws IOException {
     FrameWriter writer = writer(networkOrder);
-    AckHeader ack = writer.startAck(1);
+    AckHeader ack = writer.startAck(1, 0);
     ack.setDelivered(6, 2);
     ack.setMask(0, 0b1101);
     ack.setMask(1, 0b1);
@@ -94,8 +94,8 @@ class GoldenFramesTest {
 
   @Test
   void nackAndPingAreWrittenAsSpecified() throws IOException {
-    assertThat(bytesOf(little.signal(FrameType.NACK, 1, 13))).isEqualTo(golden("nack"));
-    assertThat(bytesOf(little.signal(FrameType.PING, 1, 15))).isEqualTo(golden("ping"));
+    assertThat(bytesOf(little.signal(FrameType.NACK, 1, 0, 13))).isEqualTo(golden("nack"));
+    assertThat(bytesOf(little.signal(FrameType.PING, 1, 0, 15))).isEqualTo(golden("ping"));
   }
 
   private void read(String name) throws IOException {
@@ -120,7 +120,7 @@ class GoldenFramesTest {
 
   private static byte[] wholeBundle(
       FrameWriter writer, FrameType type, long transmission, long vfrag, Memory bundle) {
-    FragHeader header = writer.startFragment(type, 1, transmission);
+    FragHeader header = writer.startFragment(type, 1, 0, transmission);
     header.setVfrag(vfrag, bundle.capacity(), 1408, 0);
     header.setFragment(0, true);
     return sealed(writer, bundle.view(0, bundle.capacity()));

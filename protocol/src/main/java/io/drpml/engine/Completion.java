@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 public class Completion {
   private static final VarHandle COMPLETED = completedField();
 
+  /** A shorter wait is polling, and should not pay for a list of all that is pending. */
+  private static final long EXPLAINED_WAIT_NANOS = 1_000_000_000;
+
   final Engine engine;
   private boolean completed;
   private int blockedThreads;
@@ -109,7 +112,8 @@ public class Completion {
             + Quantities.format(Duration.ofNanos(timeoutNanos))
             + " for "
             + what
-            + ", which goes on.");
+            + ", which goes on."
+            + (timeoutNanos < EXPLAINED_WAIT_NANOS ? "" : "\n" + engine.describe()));
   }
 
   private static VarHandle completedField() {

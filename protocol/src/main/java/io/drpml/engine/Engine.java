@@ -7,18 +7,21 @@ import io.drpml.Counter;
 import io.drpml.Counters;
 import io.drpml.DrpmlException;
 import io.drpml.MessageBuffer;
+import io.drpml.PathStatus;
+import io.drpml.RankFailure;
 import io.drpml.SendMode;
 import io.drpml.Setting;
 import io.drpml.Settings;
 import io.drpml.Status;
 import io.drpml.reliability.Port;
 import io.drpml.reliability.Tally;
-import io.drpml.transport.SelfLoop;
-import io.drpml.transport.Transport;
+import io.drpml.transport.Rail;
 import io.drpml.wire.Identity;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +38,9 @@ public final class Engine {
 
   private final Completion closed = new Completion(this);
   private final Identity self;
-  private final Transport transport;
+  final Failures failures;
+  final Hosts hosts;
+  private final int maxPending;
   private final Driver driver;
   private final Port port;
   private final Peers peers;
@@ -44,18 +49,22 @@ public final class Engine {
   private final Liveness liveness;
   private Status lastStatus = new Status(0, 0, 0);
   private long completions;
+  private long passNanos;
   private boolean answersQueued;
   private boolean closing;
   private @Nullable Throwable breakdown;
 
-  public Engine(Identity self, Settings settings, Transport network, Driver driver) {
+  public Engine(Identity self, Settings settings, List<Rail> rails, Hosts hosts, Driver driver) {
+    this.hosts = hosts;
+    failures = new Failures(driver);
+    maxPending = settings.get(Setting.MAX_PENDING);
     this.self = self;
     this.driver = driver;
-    transport = new SelfLoop(self.rank(), network);
-    port = new Port(self, settings, transport);
+
+    port = new Port(self, settings, rails);
     peers = new Peers(this, port, PullLimits.of(settings), self.size());
-    mailbox = new Mailbox(peers, port.pool());
-    inbound = new Inbound(self, peers, mailbox, port.tally());
+    mailbox = new Mailbox(peers, port.pool(), maxPending);
+    inbound = new Inbound(self, peers, mailbox, port);
     liveness =
         new Liveness(
             self.rank(),
@@ -70,6 +79,7 @@ public final class Engine {
     // Input first: after a pause, waiting ACKs must cancel timers before they fire.
     int work = readInput(startNanos);
     long nowNanos = Math.max(startNanos, inbound.latestNanos());
+    passNanos = nowNanos;
     expireTimers(nowNanos);
     work += transmit(nowNanos);
     if (closing && !closed.isDone() && peers.contacted().stream().allMatch(Engine::isFinished)) {
@@ -86,7 +96,7 @@ public final class Engine {
       Peer peer = active.get(i);
       work += !peer.hasFailed() && peer.link.send(nowNanos) ? 1 : 0;
     }
-    long flushedNanos = transport.flush(nowNanos);
+    long flushedNanos = port.flush(nowNanos);
     for (int i = 0; i < active.size(); i++) {
       active.get(i).link.onFlushed(flushedNanos);
     }
@@ -96,7 +106,7 @@ public final class Engine {
 
   /** When the next pass is due, if no input comes and no operation starts. */
   public long nextDeadline() {
-    long deadline = Math.min(transport.nextDeadline(), liveness.deadline());
+    long deadline = Math.min(port.nextDeadline(), liveness.deadline());
     for (int i = 0; i < peers.active.size(); i++) {
       deadline = Math.min(deadline, peers.active.get(i).link.nextDeadline());
     }
@@ -164,6 +174,32 @@ public final class Engine {
     return port.tally().snapshot();
   }
 
+  /** For every other rank that has been contacted, each rail's state and counts. */
+  public List<PathStatus> paths() {
+    return peers.contacted().stream()
+        .filter(peer -> peer.rank != rank())
+        .sorted(Comparator.comparingInt(peer -> peer.rank))
+        .flatMap(peer -> peer.link.paths(peer.hasFailed()).stream())
+        .toList();
+  }
+
+  /** From now on all ranks are watched, also those that nothing waits on. */
+  public List<RankFailure> failures() {
+    liveness.watchAll(size());
+    return failures.known();
+  }
+
+  /** Watches all ranks, as {@link #failures} does. The listener runs outside the engine. */
+  public void onFailure(Consumer<RankFailure> listener) {
+    liveness.watchAll(size());
+    failures.listen(listener);
+  }
+
+  /** What this rank is waiting for, as of its last pass. */
+  public String describe() {
+    return Diagnosis.ofRank(passNanos, rank(), mailbox, peers.contacted());
+  }
+
   /** Whether no message, block or user's buffer is held. */
   public boolean retainsNothing() {
     return port.pool().lentBlocks() == 0 && peers.contacted().stream().allMatch(Peer::isDrained);
@@ -176,6 +212,11 @@ public final class Engine {
     Supplier<RuntimeException> ending = peer.ending();
     if (ending != null) {
       throw ending.get();
+    }
+    if (peer.outgoing.withoutCredit().size() >= maxPending) {
+      throw new DrpmlException(
+          "%s sends already wait for %s to receive, which is the limit. Wait for some of them first, or raise max_pending."
+              .formatted(maxPending, peer.name()));
     }
     SendOperation send = new SendOperation(peer, data, context, tag, mode == SendMode.SYNCHRONOUS);
     if (mode == SendMode.BUFFERED) {
@@ -274,7 +315,7 @@ public final class Engine {
     long completedBefore = completions;
     int polls = 0;
     while (polls < POLLS_PER_PASS) {
-      if (transport.poll(nowNanos, inbound) == 0) {
+      if (inbound.poll(nowNanos) == 0) {
         port.onInputDrained(Math.max(nowNanos, inbound.latestNanos()));
         break;
       }

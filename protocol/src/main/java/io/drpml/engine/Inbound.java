@@ -1,6 +1,8 @@
 package io.drpml.engine;
 
 import io.drpml.Counter;
+import io.drpml.reliability.Link;
+import io.drpml.reliability.Port;
 import io.drpml.reliability.Tally;
 import io.drpml.transport.FrameSink;
 import io.drpml.transport.Memory;
@@ -19,17 +21,20 @@ final class Inbound implements FrameSink {
   private final Gate gate;
   private final Peers peers;
   private final Mailbox mailbox;
+  private final Port port;
   private final Tally tally;
   private final MatchHeader match = new MatchHeader();
   private final RndvHeader rndv = new RndvHeader();
   private final GrantHeader grant = new GrantHeader();
   private long latestNanos;
+  private int rail;
 
-  Inbound(Identity self, Peers peers, Mailbox mailbox, Tally tally) {
+  Inbound(Identity self, Peers peers, Mailbox mailbox, Port port) {
     this.gate = new Gate(self);
     this.peers = peers;
     this.mailbox = mailbox;
-    this.tally = tally;
+    this.port = port;
+    tally = port.tally();
   }
 
   /** When the last frame was read: a fresher clock than the start of the pass. */
@@ -37,21 +42,53 @@ final class Inbound implements FrameSink {
     return latestNanos;
   }
 
+  /** Reads each rail once. Returns zero when there was no input. */
+  int poll(long nowNanos) {
+    int work = 0;
+    for (rail = 0; rail < port.railCount(); rail++) {
+      work += port.transport(rail).poll(nowNanos, this);
+    }
+    return work;
+  }
+
   @Override
   public void onFrame(long readNanos, Memory memory, int offset, int length) {
     latestNanos = Math.max(latestNanos, readNanos);
     switch (gate.check(memory, offset, length)) {
-      case SOUND -> dispatch(true);
+      case SOUND -> dispatch(length, true);
       case BAD_PAYLOAD -> {
         tally.count(Counter.PAYLOAD_CHECKSUM_FAILURES);
-        dispatch(false);
+        dispatch(length, false);
       }
-      case BAD_HEADER -> tally.count(Counter.HEADER_CHECKSUM_FAILURES);
+      case BAD_HEADER -> onDamagedHeader(gate.likelySource(memory, offset, length));
       case FOREIGN, OUT_OF_RANGE -> tally.count(Counter.FRAMES_REFUSED);
     }
   }
 
-  private void dispatch(boolean intact) {
+  @Override
+  public void onStranger() {
+    tally.count(Counter.STRANGERS_REFUSED);
+  }
+
+  /** The answer to a ping shows at once what the old connection lost. */
+  @Override
+  public void onReconnected(int rank) {
+    tally.count(Counter.RECONNECTIONS);
+    Peer peer = peers.get(rank);
+    if (peer.isAwaited()) {
+      peer.link.ping();
+      peers.activate(peer);
+    }
+  }
+
+  private void onDamagedHeader(int likelySource) {
+    tally.count(Counter.HEADER_CHECKSUM_FAILURES);
+    if (likelySource != Gate.UNKNOWN_SOURCE) {
+      peers.get(likelySource).link.onDamagedFrame(rail);
+    }
+  }
+
+  private void dispatch(int length, boolean intact) {
     FrameHeader header = gate.header();
     Peer peer = peers.get(header.source());
     if (peer.hasFailed()) {
@@ -61,14 +98,16 @@ final class Inbound implements FrameSink {
     peer.heardSinceSweep = true;
     peers.activate(peer);
     if (!intact) {
-      peer.link.onDamagedFragment(latestNanos, gate.frag());
+      peer.link.onDamagedFrame(rail);
+      peer.link.onDamagedFragment(latestNanos, rail, gate.frag());
       return;
     }
+    peer.link.onHeard(rail, length);
     switch (header.type()) {
-      case MATCH, RNDV, GRANT, FRAG -> peer.link.onFragment(latestNanos, gate.frag());
+      case MATCH, RNDV, GRANT, FRAG -> peer.link.onFragment(latestNanos, rail, gate.frag());
       case ACK -> peer.onAck(latestNanos, gate.ack());
       case NACK -> peer.link.onNack(header);
-      case PING -> peer.link.onPing(latestNanos, header);
+      case PING -> peer.link.onPing(latestNanos, rail, header);
     }
   }
 
@@ -83,7 +122,11 @@ final class Inbound implements FrameSink {
       }
       at += header.recordBytes();
       if (header instanceof EnvelopeHeader message) {
-        mailbox.onMessage(from, message);
+        if (from.link.takeCredit(header == match ? Link.eagerCost(message.messageBytes()) : 0)) {
+          mailbox.onMessage(from, message);
+        } else {
+          from.onViolation("more than its credit allows");
+        }
       } else if (grant.kind() == GrantHeader.FINISHED) {
         from.onFinished();
       } else if (!from.outgoing.onGrant(grant)) {

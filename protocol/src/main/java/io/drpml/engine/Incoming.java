@@ -8,7 +8,9 @@ import io.drpml.wire.EnvelopeHeader;
 import io.drpml.wire.GrantHeader;
 import io.drpml.wire.MatchHeader;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * The receives that one peer's messages have matched, until their data is in place. The largest are
@@ -61,6 +63,13 @@ final class Incoming {
 
   boolean isIdle() {
     return granted.isEmpty();
+  }
+
+  List<ReceiveOperation> filling() {
+    return Stream.concat(
+            granted.stream().map(piece -> piece.receive), pulls.stream().map(pull -> pull.receive))
+        .distinct()
+        .toList();
   }
 
   /** The receive has matched the message that is being read. */

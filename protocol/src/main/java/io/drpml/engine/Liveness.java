@@ -6,12 +6,18 @@ import io.drpml.Quantities;
 import java.time.Duration;
 
 /**
- * Pings the quiet peers that something waits on, and fails those that stay silent. Silence is added
- * up sweep by sweep, so time for which this rank itself stood still is held against no one.
+ * Pings the quiet peers that something waits on, and fails those that stay silent or whose host
+ * refuses them. Silence is added up sweep by sweep, so time for which this rank itself stood still
+ * is held against no one.
  */
 final class Liveness {
   private static final long MAX_SWEEP_NANOS = 100_000_000;
-  private static final long MAX_QUIET_NANOS = 1_000_000_000;
+  private static final long MAX_REVIEW_NANOS = 1_000_000_000;
+
+  /**
+   * Outlasts a firewall's or a router's moment of resets, and still tells of a death in a second.
+   */
+  private static final long REFUSAL_NANOS = 500_000_000;
 
   private final int rank;
   private final Peers peers;
@@ -19,9 +25,10 @@ final class Liveness {
   private final Prospects prospects;
   private final Duration timeout;
   private final long sweepNanos;
-  private final long quietNanos;
+  private final long reviewNanos;
   private long nextSweepNanos = NEVER;
   private long sinceReviewNanos;
+  private boolean watchesAll;
 
   Liveness(int rank, Peers peers, Mailbox mailbox, Prospects prospects, Duration timeout) {
     this.rank = rank;
@@ -30,7 +37,20 @@ final class Liveness {
     this.prospects = prospects;
     this.timeout = timeout;
     sweepNanos = Math.min(MAX_SWEEP_NANOS, timeout.toNanos() / 32);
-    quietNanos = Math.min(MAX_QUIET_NANOS, timeout.toNanos() / 8);
+    reviewNanos = Math.min(MAX_REVIEW_NANOS, timeout.toNanos() / 8);
+  }
+
+  void watchAll(int ranks) {
+    for (int other = 0; other < ranks && !watchesAll; other++) {
+      if (other != rank) {
+        Peer peer = peers.get(other);
+        peers.watch(peer);
+        if (peer.isUsable()) {
+          ping(peer);
+        }
+      }
+    }
+    watchesAll = true;
   }
 
   long deadline() {
@@ -40,7 +60,7 @@ final class Liveness {
   void expire(long nowNanos) {
     if (nowNanos >= deadline()) {
       if (nextSweepNanos != NEVER) {
-        sweep();
+        sweep(nowNanos);
       }
       nextSweepNanos = isNeeded() ? nowNanos + sweepNanos : NEVER;
     }
@@ -50,17 +70,19 @@ final class Liveness {
     return !peers.watched.isEmpty() || mailbox.hasWildcardInquiries();
   }
 
-  private void sweep() {
-    boolean anyWouldDo = mailbox.hasWildcardInquiries();
+  private void sweep(long nowNanos) {
+    boolean anyWouldDo = watchesAll || mailbox.hasWildcardInquiries();
     for (int i = peers.watched.size() - 1; i >= 0; i--) {
       Peer peer = peers.watched.get(i);
       boolean heard = peer.heardSinceSweep;
       peer.heardSinceSweep = false;
       boolean awaited = peer.isAwaited() || (anyWouldDo && peer.isUsable());
       peer.silentNanos = heard || !awaited ? 0 : peer.silentNanos + sweepNanos;
+      peer.refusedNanos =
+          peer.silentNanos > 0 && peer.link.isRefused() ? peer.refusedNanos + sweepNanos : 0;
       peer.fullNanos = awaited && prospects.isFull(peer) ? peer.fullNanos + sweepNanos : 0;
       if (awaited) {
-        check(peer);
+        check(nowNanos, peer);
       } else if (!heard && !peer.active) {
         peer.link.trim();
         peer.outgoing.trim();
@@ -69,23 +91,33 @@ final class Liveness {
       }
     }
     sinceReviewNanos += sweepNanos;
-    if (sinceReviewNanos >= quietNanos) {
+    if (sinceReviewNanos >= reviewNanos) {
       sinceReviewNanos = 0;
       prospects.review();
     }
   }
 
-  private void check(Peer peer) {
-    if (peer.silentNanos >= timeout.toNanos()) {
+  private void check(long nowNanos, Peer peer) {
+    if (peer.refusedNanos >= REFUSAL_NANOS && !peer.engine.hosts.isSeenRunning(peer.rank)) {
       peer.fail(
-          "Rank %s has heard nothing from rank %s for %s."
-              .formatted(rank, peer.rank, Quantities.format(timeout)),
-          " Check that rank %s is running; if long pauses are expected, raise peer.timeout."
-              .formatted(peer.rank));
-    } else if (peer.silentNanos >= quietNanos || peer.outgoing.waitsForCredit()) {
+          "Rank %s finds that %s has gone: nothing listens at its address."
+              .formatted(rank, peer.name()),
+          " It was killed, crashed or had already closed, or a firewall rejects its traffic."
+              + (peer.everHeard ? "" : Diagnosis.ofPeer(nowNanos, peer)));
+    } else if (peer.silentNanos >= timeout.toNanos()) {
+      peer.fail(
+          "Rank %s has heard nothing from %s for %s."
+              .formatted(rank, peer.name(), Quantities.format(timeout)),
+          " Check that rank %s is running; if long pauses are expected, raise peer.timeout.%s"
+              .formatted(peer.rank, Diagnosis.ofPeer(nowNanos, peer)));
+    } else if (peer.silentNanos > 0 || peer.outgoing.waitsForCredit()) {
       // The answer also carries credit, in case the ACK that freed some was lost.
-      peer.link.ping();
-      peers.activate(peer);
+      ping(peer);
     }
+  }
+
+  private void ping(Peer peer) {
+    peer.link.ping();
+    peers.activate(peer);
   }
 }

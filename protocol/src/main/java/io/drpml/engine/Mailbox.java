@@ -3,6 +3,7 @@ package io.drpml.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.drpml.Communicator;
+import io.drpml.DrpmlException;
 import io.drpml.matching.PostedQueue;
 import io.drpml.matching.UnexpectedQueue;
 import io.drpml.transport.BlockPool;
@@ -30,10 +31,13 @@ final class Mailbox {
   private final UnexpectedQueue<Arrival> unexpected = new UnexpectedQueue<>();
   private final Map<Inquiry, Arrival> claimed = new LinkedHashMap<>();
   private final Set<Long> freedContexts = new LinkedHashSet<>();
+  private final int maxPosted;
+  private int postedInquiries;
   private int wildcardInquiries;
   private boolean closed;
 
-  Mailbox(Peers peers, BlockPool pool) {
+  Mailbox(Peers peers, BlockPool pool, int maxPosted) {
+    this.maxPosted = maxPosted;
     this.peers = peers;
     arrivals = new Arrivals(peers, pool);
   }
@@ -59,6 +63,11 @@ final class Mailbox {
     if (hopeless != null) {
       inquiry.fail(hopeless);
       return;
+    }
+    if (postedInquiries >= maxPosted) {
+      throw new DrpmlException(
+          maxPosted
+              + " receives already wait for a message, which is the limit. Wait for some of them first, or raise max_pending.");
     }
     inquiry.ticket = queueOf(inquiry).post(context, inquiry.source, inquiry.tag, inquiry);
     countWaiting(inquiry, 1);
@@ -158,7 +167,7 @@ final class Mailbox {
     return inquiry;
   }
 
-  private List<Inquiry> posted(IntPredicate source) {
+  List<Inquiry> posted(IntPredicate source) {
     return Stream.concat(claiming.postedFor(source).stream(), looking.postedFor(source).stream())
         .toList();
   }
@@ -173,6 +182,7 @@ final class Mailbox {
   }
 
   private void countWaiting(Inquiry inquiry, int change) {
+    postedInquiries += change;
     if (inquiry.source == Communicator.ANY_SOURCE) {
       wildcardInquiries += change;
     } else {

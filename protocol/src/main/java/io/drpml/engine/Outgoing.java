@@ -7,6 +7,7 @@ import io.drpml.wire.EnvelopeHeader;
 import io.drpml.wire.GrantHeader;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -37,6 +38,14 @@ final class Outgoing {
       handles = new Handles();
       waitingForCredit = new ArrayDeque<>(0);
     }
+  }
+
+  List<SendOperation> started() {
+    return handles.all();
+  }
+
+  Collection<SendOperation> withoutCredit() {
+    return waitingForCredit;
   }
 
   boolean waitsForCredit() {

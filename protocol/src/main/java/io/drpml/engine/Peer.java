@@ -1,6 +1,7 @@
 package io.drpml.engine;
 
 import io.drpml.PeerFailedException;
+import io.drpml.RankFailure;
 import io.drpml.reliability.Inlet;
 import io.drpml.reliability.Link;
 import io.drpml.reliability.Port;
@@ -34,6 +35,7 @@ final class Peer implements Inlet {
   boolean everHeard;
   boolean heardSinceSweep;
   long silentNanos;
+  long refusedNanos;
 
   /** Why operations with this peer fail, once it has closed or failed. */
   private @Nullable Supplier<RuntimeException> ending;
@@ -49,6 +51,11 @@ final class Peer implements Inlet {
     link = new Link(port, rank, this);
     outgoing = new Outgoing(this, port.limits().eagerBytes());
     incoming = new Incoming(this, pullLimits);
+  }
+
+  String name() {
+    String host = engine.hosts.nameOf(rank);
+    return "rank " + rank + (host.isEmpty() ? "" : " (" + host + ")");
   }
 
   boolean isUsable() {
@@ -109,7 +116,7 @@ final class Peer implements Inlet {
   @Override
   public void onViolation(String what) {
     fail(
-        "Rank " + rank + " broke the protocol: it sent " + what + ".",
+        "The protocol was broken by " + name() + ": it sent " + what + ".",
         " Check that all ranks run the same version of drpml.");
   }
 
@@ -117,6 +124,7 @@ final class Peer implements Inlet {
     failed = true;
     if (ending == null) {
       end(whatHappened, advice);
+      engine.failures.add(new RankFailure(rank, engine.hosts.nameOf(rank), whatHappened));
     }
   }
 

@@ -9,9 +9,11 @@ import io.drpml.Settings;
 import io.drpml.engine.Completion;
 import io.drpml.engine.Driver;
 import io.drpml.engine.Engine;
+import io.drpml.engine.Hosts;
 import io.drpml.transport.MonotonicClock;
-import io.drpml.transport.Transport;
+import io.drpml.transport.Rail;
 import io.drpml.wire.Identity;
+import java.util.List;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.locks.LockSupport;
@@ -22,7 +24,7 @@ public final class ThreadedDriver implements Driver {
   /** A caller that only sends runs a pass this often: it reads ACKs, and lets held messages go. */
   private static final long PASS_INTERVAL_NANOS = 50_000;
 
-  private final Transport transport;
+  private final List<Rail> rails;
   private final Engine engine;
   private final Pump pump;
   private final Waiters waiters;
@@ -32,10 +34,11 @@ public final class ThreadedDriver implements Driver {
 
   private @Nullable ForkJoinPool callbacks;
 
-  private ThreadedDriver(Identity self, Settings settings, Transport transport, int ranksOnHost) {
-    this.transport = transport;
-    engine = new Engine(self, settings, transport, this);
-    pump = new Pump(engine, transport);
+  private ThreadedDriver(
+      Identity self, Settings settings, List<Rail> rails, Hosts hosts, int ranksOnHost) {
+    this.rails = rails;
+    engine = new Engine(self, settings, rails, hosts, this);
+    pump = new Pump(engine, rails.get(0).transport());
     boolean fitsCores = ranksOnHost <= Runtime.getRuntime().availableProcessors();
     waiters = new Waiters(pump, fitsCores ? settings.get(Setting.SPIN).toNanos() : 0);
     background =
@@ -46,10 +49,10 @@ public final class ThreadedDriver implements Driver {
         };
   }
 
-  /** The driver owns the transport from here on. */
+  /** The driver owns the rails from here on. */
   public static ThreadedDriver start(
-      Identity self, Settings settings, Transport transport, int ranksOnHost) {
-    ThreadedDriver driver = new ThreadedDriver(self, settings, transport, ranksOnHost);
+      Identity self, Settings settings, List<Rail> rails, Hosts hosts, int ranksOnHost) {
+    ThreadedDriver driver = new ThreadedDriver(self, settings, rails, hosts, ranksOnHost);
     if (driver.background != null) {
       driver.background.setDaemon(true);
       driver.background.start();
@@ -70,7 +73,7 @@ public final class ThreadedDriver implements Driver {
       LockSupport.unpark(background);
       Uninterruptibles.joinUninterruptibly(background);
     }
-    transport.close();
+    rails.forEach(rail -> rail.transport().close());
     runLocked(engine::checkNothingLost);
   }
 

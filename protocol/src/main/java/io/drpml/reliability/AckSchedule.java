@@ -14,10 +14,19 @@ final class AckSchedule {
   private static final long GAP_SPACING_NANOS = 40_000;
 
   private long dueNanos = NEVER;
+  private long retryNanos;
   private long lastSentNanos = Long.MIN_VALUE;
 
   long dueNanos() {
-    return dueNanos;
+    return Math.max(dueNanos, retryNanos);
+  }
+
+  boolean isOwed() {
+    return dueNanos != NEVER;
+  }
+
+  void onRefused(long nowNanos) {
+    retryNanos = nowNanos + Path.RETRY_NANOS;
   }
 
   void onMidBurst(long nowNanos) {

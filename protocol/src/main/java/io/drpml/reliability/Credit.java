@@ -8,12 +8,14 @@ final class Credit {
   private final long room;
   private long used;
   private long peerLimit;
+  private long taken;
   private long ownLimit;
   private long toldLimit;
 
   Credit(long start, long room) {
     this.room = room;
     used = start;
+    taken = start;
     peerLimit = start + room;
     ownLimit = peerLimit;
     toldLimit = peerLimit;
@@ -21,6 +23,16 @@ final class Credit {
 
   boolean allows(long amount) {
     return amount <= peerLimit - used;
+  }
+
+  long left() {
+    return peerLimit - used;
+  }
+
+  /** Returns whether the peer had the right to send this much. */
+  boolean take(long amount) {
+    taken += amount;
+    return taken <= ownLimit;
   }
 
   void use(long amount) {

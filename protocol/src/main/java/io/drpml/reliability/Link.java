@@ -1,17 +1,18 @@
 package io.drpml.reliability;
 
-import static io.drpml.transport.Transport.NEVER;
-
 import io.drpml.Counter;
+import io.drpml.PathStatus;
 import io.drpml.wire.AckHeader;
 import io.drpml.wire.FragHeader;
 import io.drpml.wire.FrameHeader;
 import io.drpml.wire.FrameType;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** Reliable, ordered delivery to and from one peer. The frames given to it have passed the gate. */
 public final class Link {
-  /** How soon to try again after the transport has refused a frame. */
-  private static final long RETRY_NANOS = 20_000;
 
   private final Port port;
   private final int peer;
@@ -20,7 +21,9 @@ public final class Link {
   private final Credit byteCredit;
   private final Credit envelopeCredit;
   private final Farewell farewell;
-  private long retryNanos;
+
+  /** No frame prompts a step of the farewell, so there is no telling which rail would carry it. */
+  private boolean ackOnEveryRail;
 
   public Link(Port port, int peer, Inlet inlet) {
     this.port = port;
@@ -30,7 +33,7 @@ public final class Link {
     LinkLimits limits = port.limits();
     byteCredit = new Credit(limits.counterStart(), limits.creditBytes());
     envelopeCredit = new Credit(limits.counterStart(), limits.creditEnvelopes());
-    farewell = new Farewell(sender.probes);
+    farewell = new Farewell(sender.paths[0].probes);
   }
 
   public Outbox outbox() {
@@ -59,7 +62,7 @@ public final class Link {
 
   /** Whether an ACK is on its way that may bring more credit. */
   public boolean mayGetCredit() {
-    return sender.awaitsAckOfEagerData();
+    return sender.undeliveredMessages() > 0;
   }
 
   public void useCredit(long cost) {
@@ -67,36 +70,59 @@ public final class Link {
     byteCredit.use(cost);
   }
 
+  /** A message has come from the peer. Returns whether it was within its credit. */
+  public boolean takeCredit(long cost) {
+    return envelopeCredit.take(1) && byteCredit.take(cost);
+  }
+
   /** A message from the peer takes no more room. Returns whether that made an ACK due. */
   public boolean releaseCredit(long cost) {
     boolean manyBytes = byteCredit.release(cost);
     boolean manyEnvelopes = envelopeCredit.release(1);
     if (manyBytes || manyEnvelopes) {
-      receiver.acks.onSenderWaiting();
+      receiver.latest.acks.onSenderWaiting();
     }
     return manyBytes || manyEnvelopes;
   }
 
-  public void onFragment(long nowNanos, FragHeader fragment) {
+  /** Counts a sound frame of any type, which came on this rail of ours. */
+  public void onHeard(int rail, int frameBytes) {
+    PathCounts counts = pathOn(rail).counts;
+    counts.framesReceived++;
+    counts.bytesReceived += frameBytes;
+  }
+
+  public void onDamagedFrame(int rail) {
+    pathOn(rail).counts.damagedReceived++;
+  }
+
+  public void onFragment(long nowNanos, int rail, FragHeader fragment) {
     if (farewell.step() == 0) {
-      receiver.onFragment(nowNanos, fragment);
+      receiver.onFragment(nowNanos, rail, fragment);
     } else {
-      receiver.acks.onSenderWaiting();
+      receiver.echoOf(rail, fragment).acks.onSenderWaiting();
     }
   }
 
   /** A NACK is sent once; if it is lost, the gap that the fragment leaves says the same. */
-  public void onDamagedFragment(long nowNanos, FragHeader fragment) {
+  public void onDamagedFragment(long nowNanos, int rail, FragHeader fragment) {
     port.trySendUrgent(
-        nowNanos, peer, port.writer.signal(FrameType.NACK, peer, fragment.transmission()));
+        nowNanos,
+        rail,
+        peer,
+        port.writer.signal(FrameType.NACK, peer, fragment.rail(), fragment.transmission()));
   }
 
-  public void onPing(long nowNanos, FrameHeader ping) {
-    receiver.onPing(nowNanos, ping.transmission());
+  public void onPing(long nowNanos, int rail, FrameHeader ping) {
+    receiver.onPing(nowNanos, rail, ping);
+    // Our ACKs may be going to a wrong address, and only a question of our own can show that.
+    if (pathOn(rail).silence.route.isGuess()) {
+      pathOn(rail).ping();
+    }
   }
 
   public void onNack(FrameHeader nack) {
-    if (!sender.onNack(nack.transmission())) {
+    if (!sender.onNack(nack)) {
       port.tally().count(Counter.ACKS_IGNORED);
     }
   }
@@ -120,25 +146,25 @@ public final class Link {
   public void expireTimers(long nowNanos) {
     sender.expireTimers(nowNanos);
     if (farewell.expire(nowNanos)) {
-      receiver.acks.onSenderWaiting();
+      receiver.latest.acks.onSenderWaiting();
+      ackOnEveryRail = true;
     }
   }
 
   /** Sends due fragments, and any ACK that is due or can share their write. */
   public boolean send(long nowNanos) {
-    if (nowNanos < retryNanos) {
-      return false;
+    if (nowNanos < sender.sendDeadline()) {
+      return sendAcks(nowNanos, false);
     }
-    boolean hasData = nowNanos >= sender.sendDeadline();
-    long ackDue = receiver.acks.dueNanos();
-    boolean hasAck = nowNanos >= ackDue || (hasData && ackDue != NEVER);
     // After little data, the ACK fits in the last datagram and costs no packet.
-    boolean ackFirst = hasAck && sender.outbox.holdsMuch();
-    boolean taken = !ackFirst || sendAck(nowNanos);
-    taken &= !hasData || sender.send(nowNanos);
-    taken &= !hasAck || ackFirst || sendAck(nowNanos);
-    retryNanos = taken ? 0 : nowNanos + RETRY_NANOS;
-    return hasData || hasAck;
+    if (sender.outbox.holdsMuch()) {
+      sendAcks(nowNanos, true);
+      sender.send(nowNanos);
+    } else {
+      sender.send(nowNanos);
+      sendAcks(nowNanos, true);
+    }
+    return true;
   }
 
   /** What {@link #send} gave the transport had left by this time. */
@@ -148,8 +174,10 @@ public final class Link {
 
   /** Makes an ACK that is owed due now, because the rank is about to sleep. */
   public void hurryAck() {
-    if (receiver.acks.dueNanos() != NEVER) {
-      receiver.acks.onSenderWaiting();
+    for (Echo echo : receiver.echoes) {
+      if (echo.acks.isOwed()) {
+        echo.acks.onSenderWaiting();
+      }
     }
   }
 
@@ -159,8 +187,7 @@ public final class Link {
   }
 
   public long nextDeadline() {
-    long sendNanos = Math.min(sender.sendDeadline(), receiver.acks.dueNanos());
-    return Math.min(timerDeadline(), Math.max(sendNanos, retryNanos));
+    return Math.min(timerDeadline(), Math.min(sender.sendDeadline(), receiver.ackDeadline()));
   }
 
   /** Whether everything queued has been delivered. */
@@ -202,18 +229,64 @@ public final class Link {
     sender.trim();
   }
 
-  private boolean sendAck(long nowNanos) {
-    AckHeader ack = port.writer.startAck(peer);
-    receiver.describe(nowNanos, ack);
-    ack.setCredit(byteCredit.ownLimit(), envelopeCredit.ownLimit());
-    ack.setCloseStep(farewell.step());
-    if (!port.trySendUrgent(nowNanos, peer, port.writer.sealAck())) {
-      return false;
+  /** Whether the peer's host says that nothing listens where the peer did. */
+  public boolean isRefused() {
+    return sender.isRefused();
+  }
+
+  public List<PathStatus> paths(boolean failed) {
+    return Arrays.stream(sender.paths).map(path -> sender.statusOf(path, failed)).toList();
+  }
+
+  public void describe(long nowNanos, Consumer<String> lines) {
+    lines.accept(
+        "credit left: %s bytes, %s envelopes".formatted(byteCredit.left(), envelopeCredit.left()));
+    if (isClosing() && !isClosed()) {
+      lines.accept("closing, at step " + farewell.step());
     }
-    receiver.onAckSent(nowNanos);
+    sender.describe(nowNanos, lines);
+  }
+
+  /** A link to oneself has one path, wherever a frame that claims to be of it turns up. */
+  private Path pathOn(int rail) {
+    return sender.paths[Math.min(rail, sender.paths.length - 1)];
+  }
+
+  /** Returns whether any was due. */
+  private boolean sendAcks(long nowNanos, boolean evenIfEarly) {
+    boolean any = false;
+    for (Echo echo : receiver.echoes) {
+      if (nowNanos >= echo.acks.dueNanos() || (evenIfEarly && echo.acks.isOwed())) {
+        sendAck(nowNanos, echo);
+        any = true;
+      }
+    }
+    return any;
+  }
+
+  private void sendAck(long nowNanos, Echo echo) {
+    for (int rail = 0; ackOnEveryRail && rail < sender.paths.length; rail++) {
+      if (rail != echo.ownRail) {
+        port.trySendUrgent(nowNanos, rail, peer, ackFor(nowNanos, echo));
+      }
+    }
+    ackOnEveryRail = false;
+    if (!port.trySendUrgent(nowNanos, echo.ownRail, peer, ackFor(nowNanos, echo))) {
+      echo.acks.onRefused(nowNanos);
+      return;
+    }
+    echo.onAckSent(nowNanos);
     byteCredit.onTold();
     envelopeCredit.onTold();
     port.tally().count(Counter.ACKS_SENT);
-    return true;
+  }
+
+  private ByteBuffer ackFor(long nowNanos, Echo echo) {
+    AckHeader ack = port.writer.startAck(peer, echo.peerRail);
+    receiver.window.describe(ack);
+    echo.describe(nowNanos, ack);
+    ack.setCredit(byteCredit.ownLimit(), envelopeCredit.ownLimit());
+    ack.setCloseStep(farewell.step());
+    return port.writer.sealAck();
   }
 }

@@ -3,7 +3,6 @@ package io.drpml.reliability;
 import com.google.common.primitives.Ints;
 import io.drpml.Setting;
 import io.drpml.Settings;
-import io.drpml.transport.Transport;
 import io.drpml.wire.FragHeader;
 import io.drpml.wire.MatchHeader;
 
@@ -27,9 +26,9 @@ public record LinkLimits(
   /** Charged for the record of a kept message, so that a flood of empty ones is held back too. */
   static final int EAGER_OVERHEAD_BYTES = 128;
 
-  static LinkLimits of(Settings settings, Transport.Limits transport) {
+  static LinkLimits of(Settings settings, int frameBytes) {
     int fragmentBytes =
-        Math.min(settings.get(Setting.FRAGMENT_BYTES), transport.frameBytes() - FragHeader.BYTES);
+        Math.min(settings.get(Setting.FRAGMENT_BYTES), frameBytes - FragHeader.BYTES);
     int fitsVfrag = FragHeader.MAX_FRAGMENTS * fragmentBytes - MatchHeader.BYTES;
     return new LinkLimits(
         fragmentBytes,

@@ -1,11 +1,16 @@
 package io.drpml.reliability;
 
+import static com.google.common.base.Preconditions.checkArgument;
+import static io.drpml.transport.Transport.NEVER;
+
 import io.drpml.Setting;
 import io.drpml.Settings;
 import io.drpml.transport.BlockPool;
 import io.drpml.transport.Memory;
 import io.drpml.transport.Priority;
+import io.drpml.transport.Rail;
 import io.drpml.transport.Recycler;
+import io.drpml.transport.SelfLoop;
 import io.drpml.transport.Transport;
 import io.drpml.wire.FrameWriter;
 import io.drpml.wire.GrantHeader;
@@ -13,12 +18,16 @@ import io.drpml.wire.Identity;
 import io.drpml.wire.MatchHeader;
 import io.drpml.wire.RndvHeader;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A rank's end of all its links: the transport, and the memory and counts that they share. */
+/** A rank's end of all its links: the rails, and the memory and counts that they share. */
 public final class Port {
   private static final ByteBuffer NO_PAYLOAD = ByteBuffer.allocate(0);
 
+  final int rank;
+  final List<Rail> rails;
   final Recycler<SendVfrag> sendVfrags;
   final Recycler<ReceiveVfrag> receiveVfrags;
   final Registrations registrations;
@@ -26,25 +35,43 @@ public final class Port {
   final RndvHeader rndv = new RndvHeader();
   final GrantHeader grant = new GrantHeader();
   final FrameWriter writer;
-  final ReceiveBudget receiveBudget;
+  final ReceiveBudget[] receiveBudgets;
 
-  private final Transport transport;
+  private final Transport[] transports;
   private final LinkLimits limits;
   private final BlockPool pool = new BlockPool();
   private final Tally tally = new Tally();
   private @Nullable Memory packingSpace;
   private long drainedNanos;
 
-  public Port(Identity self, Settings settings, Transport transport) {
-    this.transport = transport;
-    limits = LinkLimits.of(settings, transport.limits());
+  public Port(Identity self, Settings settings, List<Rail> rails) {
+    checkArgument(
+        !rails.isEmpty() && rails.size() <= Rail.MAX_RAILS,
+        "A rank has 1 to %s rails, not %s",
+        Rail.MAX_RAILS,
+        rails.size());
+    this.rails = List.copyOf(rails);
+    rank = self.rank();
+    transports = rails.stream().map(Rail::transport).toArray(Transport[]::new);
+    // Any fragment must fit any rail, since its resend may take another.
+    limits =
+        LinkLimits.of(
+            settings,
+            Arrays.stream(transports)
+                .mapToInt(each -> each.limits().frameBytes())
+                .min()
+                .orElseThrow());
+    receiveBudgets =
+        Arrays.stream(transports)
+            .map(each -> new ReceiveBudget(each.limits().receiveBufferBytes()))
+            .toArray(ReceiveBudget[]::new);
+    transports[0] = new SelfLoop(rank, transports[0]);
     int initial = settings.get(Setting.FREE_LIST_NUM);
     int increment = settings.get(Setting.FREE_LIST_INC);
     sendVfrags = new Recycler<>(SendVfrag::new, initial, increment);
     receiveVfrags = new Recycler<>(ReceiveVfrag::new, initial, increment);
     registrations = new Registrations(tally);
     writer = new FrameWriter(self, settings.get(Setting.NETWORK_ORDER));
-    receiveBudget = new ReceiveBudget(transport.limits().receiveBufferBytes());
   }
 
   public LinkLimits limits() {
@@ -59,6 +86,31 @@ public final class Port {
     return tally;
   }
 
+  public int railCount() {
+    return transports.length;
+  }
+
+  public Transport transport(int rail) {
+    return transports[rail];
+  }
+
+  /** Returns the time at which the writing ended. */
+  public long flush(long nowNanos) {
+    long flushedNanos = nowNanos;
+    for (Transport transport : transports) {
+      flushedNanos = Math.max(flushedNanos, transport.flush(nowNanos));
+    }
+    return flushedNanos;
+  }
+
+  public long nextDeadline() {
+    long deadline = NEVER;
+    for (Transport transport : transports) {
+      deadline = Math.min(deadline, transport.nextDeadline());
+    }
+    return deadline;
+  }
+
   /** Whatever is read from now on did not wait to be read before this time. */
   public void onInputDrained(long nowNanos) {
     drainedNanos = nowNanos;
@@ -69,10 +121,6 @@ public final class Port {
     return Math.max(0, readNanos - drainedNanos);
   }
 
-  boolean controlsCongestion() {
-    return transport.limits().controlsCongestion();
-  }
-
   /** Room for one fragment of data that cannot be sent from where it lies. */
   Memory packingSpace() {
     if (packingSpace == null) {
@@ -81,17 +129,17 @@ public final class Port {
     return packingSpace;
   }
 
-  boolean trySend(long nowNanos, int peer, ByteBuffer header, ByteBuffer payload) {
-    return transport.trySend(nowNanos, peer, Priority.LOW, header, payload);
+  boolean trySend(long nowNanos, int rail, int peer, ByteBuffer header, ByteBuffer payload) {
+    return transports[rail].trySend(nowNanos, peer, Priority.LOW, header, payload);
   }
 
   /** A ping is numbered like a fragment, and passing one would make that one look lost. */
-  boolean trySendPing(long nowNanos, int peer, ByteBuffer frame) {
-    return trySend(nowNanos, peer, frame, NO_PAYLOAD);
+  boolean trySendPing(long nowNanos, int rail, int peer, ByteBuffer frame) {
+    return trySend(nowNanos, rail, peer, frame, NO_PAYLOAD);
   }
 
   /** For ACKs and NACKs. */
-  boolean trySendUrgent(long nowNanos, int peer, ByteBuffer frame) {
-    return transport.trySend(nowNanos, peer, Priority.HIGH, frame, NO_PAYLOAD);
+  boolean trySendUrgent(long nowNanos, int rail, int peer, ByteBuffer frame) {
+    return transports[rail].trySend(nowNanos, peer, Priority.HIGH, frame, NO_PAYLOAD);
   }
 }

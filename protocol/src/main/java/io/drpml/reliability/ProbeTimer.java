@@ -49,6 +49,15 @@ final class ProbeTimer {
     }
   }
 
+  /** Zero until the first sample. */
+  long answerNanos() {
+    return answerNanos;
+  }
+
+  boolean isSteady() {
+    return unanswered < STEADY_PROBES;
+  }
+
   long deadline() {
     return startNanos + intervalNanos(unanswered);
   }

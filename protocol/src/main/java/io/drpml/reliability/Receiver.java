@@ -1,83 +1,90 @@
 package io.drpml.reliability;
 
+import static io.drpml.transport.Transport.NEVER;
+
+import com.google.common.collect.ObjectArrays;
 import io.drpml.Counter;
-import io.drpml.wire.AckHeader;
 import io.drpml.wire.FragHeader;
+import io.drpml.wire.FrameHeader;
 import io.drpml.wire.FrameType;
 
-/** The receiving half of a link: takes verified frames, and keeps what the next ACK will say. */
+/** The receiving half of a link: takes verified frames, and decides when they are acknowledged. */
 final class Receiver {
   final ReceiveWindow window;
-  final AckSchedule acks = new AckSchedule();
+
+  /** By the peer's rail, up to the highest heard. */
+  Echo[] echoes;
+
+  /** Of the rail heard last, which is the likeliest to work. */
+  Echo latest;
 
   private final Port port;
-  private long highest;
-  private long highestReadNanos;
-  private long highestUnreadNanos;
-  private long lowestLate;
-  private long countedInEpoch;
+  private boolean hasTakenFragments;
 
   Receiver(Port port, Inlet inlet) {
     this.port = port;
     window = new ReceiveWindow(port, inlet);
-    highest = port.limits().counterStart();
+    latest = new Echo(port, 0);
+    echoes = new Echo[] {latest};
   }
 
-  void onFragment(long nowNanos, FragHeader fragment) {
+  void onFragment(long nowNanos, int rail, FragHeader frame) {
+    Echo echo = echoOf(rail, frame);
+    FragHeader fragment = frame.isSlice() ? echo.splice(frame) : frame;
+    if (fragment == null) {
+      return;
+    }
     ReceiveWindow.Outcome outcome = window.onFragment(fragment);
     if (outcome == ReceiveWindow.Outcome.REFUSED) {
       port.tally().count(Counter.FRAMES_REFUSED);
       return;
     }
-    countedInEpoch = port.receiveBudget.countSender(nowNanos, countedInEpoch);
+    hasTakenFragments = true;
+    echo.countAsSender(nowNanos);
     boolean duplicate = outcome == ReceiveWindow.Outcome.DUPLICATE;
     if (duplicate) {
       port.tally().count(Counter.DUPLICATES_RECEIVED);
     }
-    boolean inSequence = onTransmission(nowNanos, fragment.transmission());
+    boolean inSequence = echo.onTransmission(nowNanos, fragment.transmission());
     if (!fragment.endsBurst()) {
       if (inSequence && !duplicate) {
-        acks.onMidBurst(nowNanos);
+        echo.acks.onMidBurst(nowNanos);
       } else {
-        acks.onGap(nowNanos);
+        echo.acks.onGap(nowNanos);
       }
     } else if (duplicate || window.hasOpenVfrags() || fragment.type() == FrameType.FRAG) {
-      acks.onSenderWaiting();
+      echo.acks.onSenderWaiting();
     } else {
-      acks.onReplyLikely(nowNanos);
+      echo.acks.onReplyLikely(nowNanos);
     }
   }
 
   boolean hasTakenFragments() {
-    return countedInEpoch != 0;
+    return hasTakenFragments;
   }
 
-  void onPing(long nowNanos, long transmission) {
-    onTransmission(nowNanos, transmission);
-    acks.onSenderWaiting();
+  void onPing(long nowNanos, int rail, FrameHeader ping) {
+    Echo echo = echoOf(rail, ping);
+    echo.onTransmission(nowNanos, ping.transmission());
+    echo.acks.onSenderWaiting();
   }
 
-  void describe(long nowNanos, AckHeader ack) {
-    window.describe(ack);
-    ack.setEcho(highest, lowestLate, Math.max(0, nowNanos - highestReadNanos), highestUnreadNanos);
-    ack.setWindowBytes(port.receiveBudget.windowBytes());
-  }
-
-  void onAckSent(long nowNanos) {
-    acks.onSent(nowNanos);
-    lowestLate = 0;
-  }
-
-  /** Returns whether it directly follows the one before. */
-  private boolean onTransmission(long nowNanos, long number) {
-    boolean inSequence = number == highest + 1;
-    if (number > highest) {
-      highest = number;
-      highestReadNanos = nowNanos;
-      highestUnreadNanos = port.unreadNanos(nowNanos);
-    } else if (number < highest) {
-      lowestLate = lowestLate == 0 ? number : Math.min(lowestLate, number);
+  long ackDeadline() {
+    long deadline = NEVER;
+    for (Echo echo : echoes) {
+      deadline = Math.min(deadline, echo.acks.dueNanos());
     }
-    return inSequence;
+    return deadline;
+  }
+
+  Echo echoOf(int rail, FrameHeader frame) {
+    if (frame.rail() != latest.peerRail) {
+      for (int next = echoes.length; next <= frame.rail(); next++) {
+        echoes = ObjectArrays.concat(echoes, new Echo(port, next));
+      }
+      latest = echoes[frame.rail()];
+    }
+    latest.ownRail = rail;
+    return latest;
   }
 }

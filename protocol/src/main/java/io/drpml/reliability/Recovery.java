@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  * Decides from ACKs and from time which fragments are lost, and how much is still in flight.
  *
  * <p>A fragment that is sent and unacknowledged is either due again, or in exactly one unjudged
- * entry of the log. It is lost once a later transmission has arrived and the reorder window has
- * passed, which holds for resends too.
+ * entry of one path's log. It is lost once a later transmission has arrived and the reorder window
+ * has passed, which holds for resends too.
  */
 final class Recovery {
   /** An answer that took longer was held up by a stopped process, and says nothing of the path. */
@@ -19,6 +19,7 @@ final class Recovery {
   private final SendWindow window;
   private final CongestionWindow congestion;
   private final ProbeTimer probes;
+  private final PathCounts counts;
   private final TransmissionLog log;
   private final ReorderWindow reorder = new ReorderWindow();
 
@@ -29,7 +30,13 @@ final class Recovery {
   private long roundTripNanos;
   private long lossDeadline = NEVER;
 
-  Recovery(SendWindow window, CongestionWindow congestion, ProbeTimer probes, long counterStart) {
+  Recovery(
+      SendWindow window,
+      CongestionWindow congestion,
+      ProbeTimer probes,
+      PathCounts counts,
+      long counterStart) {
+    this.counts = counts;
     this.window = window;
     this.congestion = congestion;
     this.probes = probes;
@@ -92,6 +99,7 @@ final class Recovery {
       SendVfrag vfrag = reschedule(transmission);
       if (vfrag != null) {
         vfrag.nacked |= 1L << index;
+        counts.nacked++;
       }
     }
   }
@@ -109,6 +117,7 @@ final class Recovery {
         break;
       }
       reschedule(number);
+      counts.lost++;
       reorder.onLoss();
       congestion.onLoss(number);
     }
@@ -118,6 +127,16 @@ final class Recovery {
   /** Makes the last transmission's fragment due again, if it has an unacknowledged one. */
   boolean rescheduleTail() {
     return reschedule(log.next() - 1) != null;
+  }
+
+  /** Makes every unacknowledged fragment due again, as no answer is to be expected. */
+  void giveUpAll() {
+    for (long number = log.unjudged(); number < log.next(); number++) {
+      reschedule(number);
+    }
+    log.judgeBefore(log.next());
+    landedBytes = log.totalBytes();
+    lossDeadline = NEVER;
   }
 
   void trim() {
@@ -139,7 +158,7 @@ final class Recovery {
   }
 
   /** Copies still under way need no verdict once all is delivered, and must not hold the window. */
-  private void settleIfNothingOpen() {
+  void settleIfNothingOpen() {
     if (window.isEmpty()) {
       log.judgeBefore(log.next());
       landedBytes = log.totalBytes();

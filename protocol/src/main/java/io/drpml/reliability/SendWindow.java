@@ -12,6 +12,7 @@ final class SendWindow {
   private static final int SIZE = AckHeader.MAX_MASKS;
 
   private final Port port;
+  private final Outbox outbox;
   private final @Nullable SendVfrag[] ring = new SendVfrag[SIZE];
   private long oldestId;
   private long nextId;
@@ -21,8 +22,10 @@ final class SendWindow {
 
   private int dueFragments;
   private int messages;
+  private long progress;
 
-  SendWindow(Port port) {
+  SendWindow(Port port, Outbox outbox) {
+    this.outbox = outbox;
     this.port = port;
     oldestId = port.limits().counterStart();
     nextId = oldestId;
@@ -32,8 +35,17 @@ final class SendWindow {
     return oldestId == nextId;
   }
 
-  boolean isFull() {
-    return nextId - oldestId == SIZE;
+  boolean hasFragmentToSend() {
+    return dueFragments > 0 || canOpenVfrag();
+  }
+
+  boolean isAtLastFragment() {
+    return dueFragments == 1 && !canOpenVfrag();
+  }
+
+  /** Rises whenever a fragment is acknowledged. */
+  long progress() {
+    return progress;
   }
 
   int dueFragments() {
@@ -59,7 +71,11 @@ final class SendWindow {
     return isEmpty() ? null : get(nextId - 1);
   }
 
-  void open(SendVfrag vfrag) {
+  private boolean canOpenVfrag() {
+    return !outbox.isEmpty() && nextId - oldestId < SIZE;
+  }
+
+  private void open(SendVfrag vfrag) {
     vfrag.open(nextId, port.limits().fragmentBytes());
     ring[slot(nextId++)] = vfrag;
     dueFragments += Long.bitCount(vfrag.due);
@@ -68,6 +84,9 @@ final class SendWindow {
 
   /** The oldest vfrag with a fragment due, so that resends go before new data. */
   SendVfrag firstDue() {
+    if (dueFragments == 0) {
+      open(outbox.takeNext());
+    }
     dueFromId = Math.max(dueFromId, oldestId);
     while (get(dueFromId).due == 0) {
       dueFromId++;
@@ -111,7 +130,9 @@ final class SendWindow {
     long end = ack.cumulative() + ack.maskCount();
     for (long id = oldestId; id < end; id++) {
       SendVfrag vfrag = get(id);
-      vfrag.acked |= claimed(ack, id);
+      long fresh = claimed(ack, id) & ~vfrag.acked;
+      progress += Long.bitCount(fresh);
+      vfrag.acked |= fresh;
       clearDue(vfrag, vfrag.acked);
     }
     while (!isEmpty() && get(oldestId).acked == get(oldestId).all) {
@@ -129,6 +150,16 @@ final class SendWindow {
       removeOldest();
     }
     dueFragments = 0;
+  }
+
+  @Override
+  public String toString() {
+    return "unacknowledged: vfrags %s to %s, %s bytes; the first lacks the mask 0x%x"
+        .formatted(
+            oldestId,
+            nextId - 1,
+            unackedBytes(),
+            isEmpty() ? 0 : get(oldestId).all & ~get(oldestId).acked);
   }
 
   private void removeOldest() {

@@ -1,65 +1,47 @@
 package io.drpml.reliability;
 
 import static io.drpml.transport.Transport.NEVER;
+import static java.util.Objects.requireNonNull;
 
-import io.drpml.Counter;
+import com.google.common.base.Ascii;
+import io.drpml.PathStatus;
+import io.drpml.PathStatus.State;
 import io.drpml.wire.AckHeader;
-import io.drpml.wire.FragHeader;
-import io.drpml.wire.FrameType;
-import java.nio.ByteBuffer;
+import io.drpml.wire.FrameHeader;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The sending half of a link: moves vfrags from the outbox to the wire until they are delivered.
+ * The sending half of a link: moves vfrags from the outbox, over its paths, until they are
+ * delivered.
  */
 final class Sender {
-  /** Two writes with segmentation offload; then input and other peers get their turn. */
-  private static final int BYTES_PER_PASS = 2 * 44 * 1472;
-
-  /** When no more than this is unacknowledged, a probe repeats the tail; else it only asks. */
-  private static final int MAX_PROBE_BYTES = 2048;
-
-  /** What a receiver is taken to have room for until it says otherwise. */
-  private static final int FIRST_PEER_WINDOW_BYTES = 64 << 10;
-
   final Outbox outbox;
-  final ProbeTimer probes = new ProbeTimer();
+  final Path[] paths;
 
   private final Port port;
   private final int peer;
-  private final int fragmentBytes;
-  private final boolean congestionIsOurs;
   private final SendWindow window;
-  private final CongestionWindow congestion;
-  private final Recovery recovery;
-  private int peerWindowBytes = FIRST_PEER_WINDOW_BYTES;
-  private boolean pingDue;
 
-  /** One due fragment may leave although the window is closed. */
-  private boolean probeDue;
-
-  private boolean tailRepeated;
-
-  /** Set when the window fills, until enough of it is free again. */
-  private boolean windowClosed;
+  /** Null when there is one path, and so no choice. */
+  private final @Nullable Failover failover;
 
   Sender(Port port, int peer) {
     this.port = port;
     this.peer = peer;
-    fragmentBytes = port.limits().fragmentBytes();
-    congestionIsOurs = !port.controlsCongestion();
     outbox = new Outbox(port);
-    window = new SendWindow(port);
-    congestion =
-        new CongestionWindow(FragHeader.BYTES + fragmentBytes, port.limits().counterStart() + 1);
-    recovery = new Recovery(window, congestion, probes, port.limits().counterStart());
+    window = new SendWindow(port, outbox);
+    paths = new Path[peer == port.rank ? 1 : port.railCount()];
+    for (int rail = 0; rail < paths.length; rail++) {
+      paths[rail] = new Path(port, rail, peer, window);
+    }
+    failover = paths.length == 1 ? null : new Failover(paths, port);
   }
 
   boolean isDrained() {
     return window.isEmpty() && outbox.isEmpty();
-  }
-
-  boolean awaitsAckOfEagerData() {
-    return undeliveredMessages() > 0;
   }
 
   int undeliveredMessages() {
@@ -76,158 +58,152 @@ final class Sender {
   }
 
   void ping() {
-    pingDue = true;
+    for (Path path : paths) {
+      path.ping();
+    }
   }
 
   /** Returns false, and changes nothing, if the ACK claims something that was never sent. */
   boolean onAck(long nowNanos, AckHeader ack) {
-    if (ack.transmission() >= recovery.nextTransmission() || !window.covers(ack)) {
+    if (!wasSent(ack) || !window.covers(ack)) {
       return false;
     }
     window.onAck(ack);
-    recovery.onAck(nowNanos, ack, port.unreadNanos(nowNanos));
-    peerWindowBytes = ack.windowBytes();
-    probeDue = false;
-    long room = windowBytes() - recovery.bytesInFlight();
-    windowClosed &= room < CongestionWindow.worthSendingBytes(windowBytes());
+    if (failover != null) {
+      failover.onAck(ack.rail());
+      for (int rail = 0; rail < paths.length && window.isEmpty(); rail++) {
+        paths[rail].onAllDelivered();
+      }
+    }
+    paths[ack.rail()].onAck(nowNanos, ack);
     return true;
   }
 
-  boolean onNack(long transmission) {
-    boolean wasSent = transmission < recovery.nextTransmission();
+  boolean onNack(FrameHeader nack) {
+    boolean wasSent = wasSent(nack);
     if (wasSent) {
-      recovery.onNack(transmission);
+      paths[nack.rail()].onNack(nack.transmission());
     }
     return wasSent;
   }
 
   void expireTimers(long nowNanos) {
-    if (nowNanos >= recovery.lossDeadline()) {
-      recovery.detectLosses(nowNanos);
+    for (Path path : paths) {
+      path.expireTimers(nowNanos);
     }
-    if (nowNanos >= probeDeadline()) {
-      probes.onProbe(nowNanos);
-      tailRepeated = window.unackedBytes() <= MAX_PROBE_BYTES && recovery.rescheduleTail();
-      probeDue = window.dueFragments() > 0;
-      pingDue |= !probeDue;
-      if (probes.isSilent()) {
-        congestion.onSilence();
-      }
+    if (nowNanos >= reviewDeadline()) {
+      requireNonNull(failover).review(nowNanos);
     }
   }
 
   long timerDeadline() {
-    return Math.min(recovery.lossDeadline(), probeDeadline());
+    long deadline = reviewDeadline();
+    for (Path path : paths) {
+      deadline = Math.min(deadline, path.timerDeadline());
+    }
+    return deadline;
   }
 
   /** When there is next something to send, if no ACK comes first. */
   long sendDeadline() {
-    if (pingDue || (probeDue && window.dueFragments() > 0)) {
-      return 0;
+    long deadline = NEVER;
+    for (Path path : paths) {
+      deadline = Math.min(deadline, path.sendDeadline());
     }
-    if (!hasFragmentToSend() || windowClosed) {
-      return NEVER;
-    }
-    return congestionIsOurs ? congestion.nextSendNanos() : 0;
+    return deadline;
   }
 
-  /**
-   * Sends what is due and allowed, up to a bound. Returns false if the transport refused a frame.
-   */
-  boolean send(long nowNanos) {
-    if (pingDue && !sendPing(nowNanos)) {
-      return false;
-    }
-    for (int budget = BYTES_PER_PASS; budget > 0 && nowNanos >= sendDeadline(); ) {
-      if (window.dueFragments() == 0) {
-        window.open(outbox.takeNext());
+  /** Each path takes what it has room for, so only a backlog spreads beyond the first. */
+  void send(long nowNanos) {
+    for (Path path : paths) {
+      if (nowNanos >= path.sendDeadline()) {
+        path.send(nowNanos);
       }
-      int sentBytes = sendFragment(nowNanos, window.firstDue());
-      if (sentBytes == 0) {
-        return false;
-      }
-      budget -= sentBytes;
     }
-    if (hasFragmentToSend() && nowNanos < sendDeadline()) {
-      congestion.onLimited();
-    }
-    return true;
   }
 
   void onFlushed(long nowNanos) {
-    recovery.onFlushed(nowNanos);
+    for (Path path : paths) {
+      path.onFlushed(nowNanos);
+    }
+  }
+
+  /** A refusal proves nothing at an address that was never the peer's, unless there is no other. */
+  boolean isRefused() {
+    boolean all = true;
+    for (Path path : paths) {
+      boolean refused = path.silence.route.isRefused();
+      if (refused && path.silence.everAnswered()) {
+        return true;
+      }
+      all &= refused;
+    }
+    return all;
   }
 
   /** Drops everything. No user's buffer is read after this. */
   void abandon() {
     window.clear();
     outbox.clear();
-    recovery.detectLosses(NEVER);
-    pingDue = false;
+    Arrays.stream(paths).forEach(Path::abandon);
   }
 
   void trim() {
-    recovery.trim();
-  }
-
-  /** Returns the frame's length, or zero if it was refused; it then stays due. */
-  private int sendFragment(long nowNanos, SendVfrag vfrag) {
-    int index = Long.numberOfTrailingZeros(vfrag.due);
-    ByteBuffer payload = vfrag.payload(index, port);
-    int frameBytes = FragHeader.BYTES + payload.remaining();
-    boolean fillsWindow = recovery.bytesInFlight() + frameBytes >= windowBytes();
-    boolean isLast = window.dueFragments() == 1 && !canOpenVfrag();
-
-    FragHeader header = port.writer.startFragment(vfrag.type, peer, recovery.nextTransmission());
-    header.setVfrag(vfrag.id, vfrag.bytes, fragmentBytes, vfrag.position);
-    header.setFragment(index, fillsWindow || isLast);
-    if (!port.trySend(nowNanos, peer, port.writer.sealFragment(payload), payload)) {
-      return 0;
-    }
-
-    count(vfrag, 1L << index);
-    window.onSent(vfrag, index);
-    recovery.onFragmentSent(nowNanos, vfrag, index, frameBytes);
-    congestion.onSent(nowNanos, frameBytes);
-
-    windowClosed |= fillsWindow;
-    probeDue = false;
-    tailRepeated = false;
-    return frameBytes;
-  }
-
-  private boolean sendPing(long nowNanos) {
-    if (!port.trySendPing(
-        nowNanos, peer, port.writer.signal(FrameType.PING, peer, recovery.nextTransmission()))) {
-      return false;
-    }
-    recovery.onPingSent(nowNanos);
-    pingDue = false;
-    return true;
-  }
-
-  private void count(SendVfrag vfrag, long bit) {
-    port.tally().count(Counter.FRAGMENTS_SENT);
-    if ((vfrag.nacked & bit) != 0) {
-      port.tally().count(Counter.RESENT_AFTER_NACK);
-    } else if ((vfrag.sent & bit) != 0) {
-      port.tally().count(tailRepeated ? Counter.RESENT_AS_PROBE : Counter.RESENT_AFTER_GAP);
+    for (Path path : paths) {
+      path.trim();
     }
   }
 
-  private long probeDeadline() {
-    return recovery.hasOpenTail() ? probes.deadline() : NEVER;
+  PathStatus statusOf(Path path, boolean failed) {
+    PathCounts counts = path.counts;
+    return new PathStatus(
+        peer,
+        port.rails.get(path.rail).name(),
+        failed ? State.FAILED : stateOf(path),
+        counts.fragmentsSent,
+        counts.bytesSent,
+        counts.failures(),
+        counts.framesReceived,
+        counts.bytesReceived,
+        counts.damagedReceived,
+        Duration.ofNanos(path.probes.answerNanos()));
   }
 
-  private boolean hasFragmentToSend() {
-    return window.dueFragments() > 0 || canOpenVfrag();
+  void describe(long nowNanos, Consumer<String> lines) {
+    if (!window.isEmpty()) {
+      lines.accept(window.toString());
+    }
+    for (Path path : paths) {
+      Silence silence = path.silence;
+      String addresses = silence.route.addresses();
+      lines.accept(
+          "rail %s%s: %s, %s%s, %s"
+              .formatted(
+                  port.rails.get(path.rail).name(),
+                  addresses.isEmpty() ? "" : " to " + addresses,
+                  Ascii.toLowerCase(stateOf(path).name()),
+                  silence.everAnswered()
+                      ? "last answered "
+                          + (nowNanos - silence.lastAnswerNanos()) / 1_000_000
+                          + " ms ago"
+                      : "never answered",
+                  silence.route.isRefused() ? ", refused" : "",
+                  path));
+    }
   }
 
-  private boolean canOpenVfrag() {
-    return !outbox.isEmpty() && !window.isFull();
+  private State stateOf(Path path) {
+    if (path.probes.isSilent()) {
+      return State.SILENT;
+    }
+    return failover == null ? State.ACTIVE : failover.stateOf(path.rail);
   }
 
-  private long windowBytes() {
-    return congestionIsOurs ? Math.min(congestion.bytes(), peerWindowBytes) : peerWindowBytes;
+  private boolean wasSent(FrameHeader answer) {
+    return answer.rail() < paths.length && paths[answer.rail()].hasSent(answer.transmission());
+  }
+
+  private long reviewDeadline() {
+    return failover == null || isDrained() ? NEVER : failover.deadline();
   }
 }

@@ -19,6 +19,11 @@ public final class FragHeader extends FrameHeader {
 
   public static final int MAX_VFRAG_BYTES = 2 << 20;
 
+  /** With its headers, a slice fits an MTU of 1,200, as the largest ACK does. */
+  public static final int SLICE_BYTES = 1024;
+
+  public static final int MAX_SLICED_BYTES = Long.SIZE * SLICE_BYTES;
+
   private static final int VFRAG = 32;
   private static final int VFRAG_BYTES = 40;
   private static final int FRAGMENT_BYTES = 44;
@@ -28,6 +33,11 @@ public final class FragHeader extends FrameHeader {
   public static long fullMask(int vfragBytes, int fragmentBytes) {
     int fragments = vfragBytes <= fragmentBytes ? 1 : (vfragBytes - 1) / fragmentBytes + 1;
     return -1L >>> (MAX_FRAGMENTS - fragments);
+  }
+
+  /** One means that the fragment is sent whole. */
+  public static int slicesOf(int payloadBytes) {
+    return payloadBytes > MAX_SLICED_BYTES ? 1 : Long.bitCount(fullMask(payloadBytes, SLICE_BYTES));
   }
 
   public long vfrag() {
@@ -67,6 +77,23 @@ public final class FragHeader extends FrameHeader {
     return Math.min(fragmentBytes(), vfragBytes() - index() * fragmentBytes());
   }
 
+  /** Whether the frame holds a slice's number and that part of the fragment, in place of it all. */
+  public boolean isSlice() {
+    return (u8(FLAGS) & FLAG_SLICE) != 0;
+  }
+
+  public int sliceNumber() {
+    return i32(BYTES);
+  }
+
+  public int sliceOffset() {
+    return payloadOffset() + Integer.BYTES;
+  }
+
+  public int sliceBytes() {
+    return Math.min(SLICE_BYTES, payloadBytes() - sliceNumber() * SLICE_BYTES);
+  }
+
   public void setVfrag(long id, int vfragBytes, int fragmentBytes, long position) {
     put64(VFRAG, id);
     put32(VFRAG_BYTES, vfragBytes);
@@ -88,6 +115,14 @@ public final class FragHeader extends FrameHeader {
         && vfragBytes <= MAX_FRAGMENTS * fragmentBytes
         && fragmentBytes > 0
         && index() * fragmentBytes < vfragBytes
-        && payloadBytes == payloadBytes();
+        && (isSlice() ? isSliceInRange(payloadBytes) : payloadBytes == payloadBytes());
+  }
+
+  private boolean isSliceInRange(int payloadBytes) {
+    return payloadBytes > Integer.BYTES
+        && payloadBytes() <= MAX_SLICED_BYTES
+        && sliceNumber() >= 0
+        && sliceNumber() < slicesOf(payloadBytes())
+        && payloadBytes == Integer.BYTES + sliceBytes();
   }
 }

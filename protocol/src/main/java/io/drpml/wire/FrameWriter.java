@@ -8,7 +8,12 @@ public final class FrameWriter {
   private final Identity self;
   private final boolean networkOrder;
   private final Checksum checksum = new Checksum();
-  private final Memory memory = Memory.allocate(AckHeader.bytes(AckHeader.MAX_MASKS));
+  private final Memory memory =
+      Memory.allocate(
+          Math.max(
+              AckHeader.bytes(AckHeader.MAX_MASKS),
+              FragHeader.BYTES + Integer.BYTES + FragHeader.SLICE_BYTES));
+  private final ByteBuffer sliceView = memory.buffer().duplicate();
   private final FragHeader frag = new FragHeader();
   private final AckHeader ack = new AckHeader();
 
@@ -24,9 +29,18 @@ public final class FrameWriter {
     return networkOrder;
   }
 
-  public FragHeader startFragment(FrameType type, int destination, long transmission) {
-    start(type, destination, transmission);
+  public FragHeader startFragment(FrameType type, int destination, int rail, long transmission) {
+    start(type, destination, rail, transmission);
     return frag;
+  }
+
+  /** Makes the fragment's header that of one slice, and returns the payload to seal it with. */
+  public ByteBuffer slice(ByteBuffer fragment, int number) {
+    frag.put8(FrameHeader.FLAGS, frag.u8(FrameHeader.FLAGS) | FrameHeader.FLAG_SLICE);
+    frag.put32(FragHeader.BYTES, number);
+    int start = fragment.position() + number * FragHeader.SLICE_BYTES;
+    memory.buffer().put(frag.sliceOffset(), fragment, start, frag.sliceBytes());
+    return sliceView.limit(frag.sliceOffset() + frag.sliceBytes()).position(FragHeader.BYTES);
   }
 
   public ByteBuffer sealFragment(ByteBuffer payload) {
@@ -34,8 +48,8 @@ public final class FrameWriter {
     return seal(FragHeader.BYTES);
   }
 
-  public AckHeader startAck(int destination) {
-    start(FrameType.ACK, destination, 0);
+  public AckHeader startAck(int destination, int rail) {
+    start(FrameType.ACK, destination, rail, 0);
     return ack;
   }
 
@@ -44,17 +58,19 @@ public final class FrameWriter {
   }
 
   /** A whole NACK or PING. */
-  public ByteBuffer signal(FrameType type, int destination, long transmission) {
-    start(type, destination, transmission);
+  public ByteBuffer signal(FrameType type, int destination, int rail, long transmission) {
+    start(type, destination, rail, transmission);
     return seal(FrameHeader.BYTES);
   }
 
-  private void start(FrameType type, int destination, long transmission) {
+  private void start(FrameType type, int destination, int rail, long transmission) {
     frag.put8(FrameHeader.VERSION, FrameHeader.CURRENT_VERSION);
     frag.put8(FrameHeader.TYPE, type.code);
-    frag.put8(FrameHeader.FLAGS, networkOrder ? FrameHeader.FLAG_NETWORK_ORDER : 0);
+    frag.put8(
+        FrameHeader.FLAGS,
+        rail << FrameHeader.RAIL_SHIFT | (networkOrder ? FrameHeader.FLAG_NETWORK_ORDER : 0));
     frag.put8(FrameHeader.DETAIL, 0);
-    frag.put64(FrameHeader.JOB, self.job());
+    frag.put64(FrameHeader.PASS, self.passes().applyAsLong(destination));
     frag.put16(FrameHeader.SOURCE, self.rank());
     frag.put16(FrameHeader.DESTINATION, destination);
     frag.put32(FrameHeader.PAYLOAD_CRC, 0);

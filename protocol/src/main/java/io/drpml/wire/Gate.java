@@ -5,7 +5,15 @@ import io.drpml.transport.Memory;
 /** The one place where received bytes are checked. Nothing is believed until it has passed. */
 public final class Gate {
   private static final int KNOWN_FLAGS =
-      FrameHeader.FLAG_NETWORK_ORDER | FrameHeader.FLAG_END_OF_BURST;
+      FrameHeader.FLAG_NETWORK_ORDER
+          | FrameHeader.FLAG_END_OF_BURST
+          | FrameHeader.FLAG_SLICE
+          | FrameHeader.RAIL_FLAGS;
+
+  /** Room for two overwritten bytes; chance alone comes this close once in 25,000 times. */
+  private static final int MAX_DAMAGED_PASS_BITS = 16;
+
+  public static final int UNKNOWN_SOURCE = -1;
 
   private final Identity self;
   private final Checksum checksum = new Checksum();
@@ -28,9 +36,9 @@ public final class Gate {
       return Verdict.BAD_HEADER;
     }
     if (frag.u8(FrameHeader.VERSION) != FrameHeader.CURRENT_VERSION
-        || frag.i64(FrameHeader.JOB) != self.job()
         || frag.u16(FrameHeader.DESTINATION) != self.rank()
-        || frag.source() >= self.size()) {
+        || frag.source() >= self.size()
+        || frag.i64(FrameHeader.PASS) != self.passes().applyAsLong(frag.source())) {
       return Verdict.FOREIGN;
     }
     if (type == null
@@ -59,6 +67,24 @@ public final class Gate {
     return header.headerBytes() <= end - at
         && header.isInRange()
         && header.recordBytes() <= end - at;
+  }
+
+  /**
+   * Whose frame these damaged bytes probably were, for counting only. What was damaged may be the
+   * transport's eight-byte prefix, which then comes first.
+   */
+  public int likelySource(Memory memory, int offset, int length) {
+    for (int skip = 0;
+        skip <= Long.BYTES && length - skip >= FrameHeader.BYTES;
+        skip += Long.BYTES) {
+      frag.wrap(memory, offset + skip);
+      if (frag.source() < self.size()
+          && Long.bitCount(frag.i64(FrameHeader.PASS) ^ self.passes().applyAsLong(frag.source()))
+              <= MAX_DAMAGED_PASS_BITS) {
+        return frag.source();
+      }
+    }
+    return UNKNOWN_SOURCE;
   }
 
   /** The header of the frame last checked, whatever its type. */

@@ -20,7 +20,7 @@ final class JvmFlags {
           "io.drpml.engine.Peer::onAck",
           "io.drpml.engine.Endpoint::start",
           "io.drpml.engine.Endpoint::post",
-          "io.drpml.reliability.Sender::send*",
+          "io.drpml.reliability.Path::send*",
           "io.drpml.reliability.Link::sendAck",
           "io.drpml.reliability.Link::onFragment",
           "io.drpml.reliability.Port::trySend",

@@ -3,9 +3,9 @@ package io.drpml.cli.launch;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.drpml.Settings;
+import io.drpml.bootstrap.Interfaces;
 import io.drpml.bootstrap.Placement;
 import io.drpml.transport.MonotonicClock;
-import io.drpml.wire.Identity;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,12 +45,11 @@ public final class Launcher implements AutoCloseable {
   /** Waits for all ranks, or for the first that fails. Rank 0 gets standard input. */
   public Optional<Exit> run(int size, Settings settings, Program program)
       throws IOException, InterruptedException {
-    long job = Placement.newJobId();
+
     BlockingQueue<Exit> exits = new LinkedBlockingQueue<>();
     for (int rank = 0; rank < size; rank++) {
       int number = rank;
-      Process process =
-          start(new Placement(new Identity(job, rank, size), directory), settings, program);
+      Process process = start(rank, size, settings, program);
       var unused =
           process
               .onExit()
@@ -114,13 +113,13 @@ public final class Launcher implements AutoCloseable {
     }
   }
 
-  private synchronized Process start(Placement placement, Settings settings, Program program)
+  private synchronized Process start(int rank, int size, Settings settings, Program program)
       throws IOException, InterruptedException {
     awaitShutdownIfBegun();
     ProcessBuilder builder = new ProcessBuilder(program.commandLine()).inheritIO();
-    builder.environment().putAll(settings.toEnvironment());
-    builder.environment().putAll(placement.toEnvironment());
-    if (placement.identity().rank() != 0) {
+    builder.environment().putAll(Interfaces.loopbackUnlessChosen(settings).toEnvironment());
+    Placement.place(builder.environment(), rank, size, directory);
+    if (rank != 0) {
       builder.redirectInput(ProcessBuilder.Redirect.PIPE);
     }
     Process process = builder.start();

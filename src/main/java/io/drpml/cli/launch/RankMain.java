@@ -11,6 +11,7 @@ import io.drpml.bootstrap.Placement;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -29,14 +30,13 @@ public final class RankMain {
   public static void main(String[] arguments) throws ReflectiveOperationException {
     Placement placement = placement();
     Thread watchdog =
-        new Thread(
-            () -> outliveNoLauncher(Long.parseLong(arguments[0]), placement), "drpml-watchdog");
+        new Thread(() -> outliveNoLauncher(Long.parseLong(arguments[0])), "drpml-watchdog");
     watchdog.setDaemon(true);
     watchdog.start();
     // Once this process has ended, the launcher can no longer tell which were its children.
     Runtime.getRuntime().addShutdownHook(new Thread(RankMain::killDescendants));
 
-    int rank = placement.identity().rank();
+    int rank = placement.rank();
     try {
       mainOf(arguments[1], rank).invoke(Arrays.copyOfRange(arguments, 2, arguments.length));
     } catch (InvocationTargetException e) {
@@ -53,12 +53,15 @@ public final class RankMain {
   public static void exitExplained(int status) {
     Placement placement = placement();
     try {
-      Files.createFile(
-          Launcher.explanationMark(placement.directory(), placement.identity().rank()));
+      Files.createFile(Launcher.explanationMark(jobDirectory(), placement.rank()));
     } catch (IOException e) {
       LoggerFactory.getLogger(RankMain.class).debug("The launcher will describe this exit too", e);
     }
     System.exit(status);
+  }
+
+  private static Path jobDirectory() {
+    return Path.of(requireNonNull(System.getenv(Placement.DIRECTORY)));
   }
 
   private static Placement placement() {
@@ -114,12 +117,12 @@ public final class RankMain {
   }
 
   /** A process gets a new parent the moment that its own dies. */
-  private static void outliveNoLauncher(long launcherPid, Placement placement) {
+  private static void outliveNoLauncher(long launcherPid) {
     while (ProcessHandle.current().parent().map(ProcessHandle::pid).orElse(-1L) == launcherPid) {
       Uninterruptibles.sleepUninterruptibly(WATCH_INTERVAL);
     }
     killDescendants();
-    Launcher.removeQuietly(placement.directory());
+    Launcher.removeQuietly(jobDirectory());
     Runtime.getRuntime().halt(ExitStatus.LOST_PEER);
   }
 }

@@ -4,9 +4,10 @@ import static io.drpml.TestData.patterned;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.condition.OS.LINUX;
 
+import io.drpml.transport.LoopbackJob;
 import io.drpml.transport.TransportContract;
+import io.drpml.transport.socket.Readiness;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Nested;
@@ -24,12 +25,11 @@ class GmTransportTest {
     @Override
     protected List<GmTransport> open() throws IOException {
       return introduced(
-          rank ->
-              new GmTransport(Board.discover(InetAddress.getLoopbackAddress()::equals), options));
+          rank -> GmTransport.open(List.of(LoopbackJob.BOARD), 1, options, new Readiness()).get(0));
     }
 
     @Test
-    void aPeerThatIsGoneIsOnlyLoss() {
+    void aPeerThatIsGoneIsLossAndItsHostsRefusalIsNoted() {
       boolean offloading = ((GmTransport) ranks.get(0)).isOffloading(2);
       ranks.get(2).close();
       for (int i = 0; i < 10; i++) {
@@ -43,6 +43,8 @@ class GmTransportTest {
         step(1);
       }
       assertThat(((GmTransport) ranks.get(0)).isOffloading(2)).isEqualTo(offloading);
+      assertThat(ranks.get(0).route(2).isRefused()).isTrue();
+      assertThat(ranks.get(0).route(1).isRefused()).isFalse();
     }
   }
 

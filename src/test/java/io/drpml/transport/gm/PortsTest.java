@@ -7,7 +7,10 @@ import static org.junit.jupiter.api.condition.OS.LINUX;
 import com.google.common.net.InetAddresses;
 import io.drpml.Setting;
 import io.drpml.Settings;
+import io.drpml.transport.LoopbackJob;
 import io.drpml.transport.Priority;
+import io.drpml.transport.socket.Board;
+import io.drpml.transport.socket.Readiness;
 import io.drpml.transport.socket.Sockets;
 import java.io.Closeable;
 import java.io.IOException;
@@ -54,6 +57,15 @@ class PortsTest {
   }
 
   @Test
+  void eachBoardUpToTheNumberOfModulesGetsAPort() throws IOException {
+    List<Ports.Opened> ports =
+        Ports.open(List.of(board(1), board(2), board(3)), 2, options(4, 6, 1472, 1));
+    ports.forEach(port -> opened.add(port.channel()));
+
+    assertThat(ports).map(Ports.Opened::board).isEqualTo(boards);
+  }
+
+  @Test
   void theDefaultsHaveRoomFor256RanksOnOneBoard() throws IOException {
     GmOptions options = options(1, Settings.defaults().get(Setting.GM_MAX_PORTS), 1472, 1);
     Set<Integer> ports = new HashSet<>();
@@ -68,15 +80,16 @@ class PortsTest {
   void discoveryFindsLoopbackWithItsMtu() throws IOException {
     InetAddress loopback = InetAddress.getLoopbackAddress();
 
-    assertThat(Board.discover(loopback::equals))
-        .containsExactly(new Board("lo", loopback, NetworkInterface.getByName("lo").getMTU()));
+    assertThat(Board.discover())
+        .contains(new Board("lo", loopback, 8, NetworkInterface.getByName("lo").getMTU()));
   }
 
   @ParameterizedTest
   @CsvSource({"1200, 1192", "32768, 1464"})
   void aDatagramFitsBothTheSegmentSizeAndTheMtu(int segmentBytes, int frameBytes)
       throws IOException {
-    try (GmTransport transport = new GmTransport(boards, options(1, 99, segmentBytes, 1))) {
+    try (GmTransport transport =
+        GmTransport.open(boards, 1, options(1, 99, segmentBytes, 1), new Readiness()).get(0)) {
       assertThat(transport.limits().frameBytes()).isEqualTo(frameBytes);
     }
   }
@@ -84,8 +97,9 @@ class PortsTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 8})
   void oneReadFillsAsManySegmentsAsThereAreReceiveTokens(int tokens) throws IOException {
-    try (GmTransport transport = new GmTransport(boards, options(1, 99, 1472, tokens))) {
-      transport.setPeers(List.of(transport.localAddress()));
+    try (GmTransport transport =
+        GmTransport.open(boards, 1, options(1, 99, 1472, tokens), new Readiness()).get(0)) {
+      LoopbackJob.introduce(List.of(transport));
       for (int i = 0; i < 30; i++) {
         transport.trySend(0, 0, Priority.LOW, ByteBuffer.allocate(100), ByteBuffer.allocate(0));
         transport.flush(0);
@@ -102,7 +116,7 @@ class PortsTest {
   }
 
   private Ports.Opened open(GmOptions options) throws IOException {
-    Ports.Opened port = Ports.open(boards, options);
+    Ports.Opened port = Ports.open(boards, 1, options).get(0);
     opened.add(port.channel());
     return port;
   }
@@ -117,6 +131,7 @@ class PortsTest {
     return new Board(
         "lo" + number,
         InetAddresses.forString("127.%d.%d.%d".formatted(1 + pid / 256 % 250, pid % 256, number)),
+        8,
         1500);
   }
 }

@@ -19,6 +19,11 @@ public final class SelfLoop extends ForwardingTransport {
   }
 
   @Override
+  public Route route(int peer) {
+    return peer == rank ? Route.PLAIN : inner.route(peer);
+  }
+
+  @Override
   public boolean trySend(
       long nowNanos, int peer, Priority priority, ByteBuffer header, ByteBuffer payload) {
     if (peer != rank) {

@@ -6,6 +6,7 @@ import static io.drpml.transport.Transport.NEVER;
 import io.drpml.transport.FrameSink;
 import io.drpml.transport.Memory;
 import io.drpml.transport.Priority;
+import io.drpml.transport.Route;
 import io.drpml.transport.Transport;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -55,6 +56,10 @@ final class Fabric {
     return links.values();
   }
 
+  void refuseFramesFor(int rank) {
+    hosts.get(rank).gone = true;
+  }
+
   long queueDrops() {
     return queueDrops;
   }
@@ -65,6 +70,7 @@ final class Fabric {
     private final ArrayDeque<byte[]> inbox = new ArrayDeque<>();
     private long uplinkFreeNanos;
     private long portFreeNanos;
+    private boolean gone;
 
     Host(int rank, Runnable onArrival) {
       this.rank = rank;
@@ -74,6 +80,16 @@ final class Fabric {
     @Override
     public Limits limits() {
       return limits;
+    }
+
+    @Override
+    public Route route(int peer) {
+      return new Route() {
+        @Override
+        public boolean isRefused() {
+          return hosts.get(peer).gone;
+        }
+      };
     }
 
     @Override
@@ -111,8 +127,10 @@ final class Fabric {
       timeline.schedule(
           freeNanos + network.latency().toNanos(),
           () -> {
-            inbox.addLast(frame);
-            onArrival.run();
+            if (!gone) {
+              inbox.addLast(frame);
+              onArrival.run();
+            }
           });
     }
 

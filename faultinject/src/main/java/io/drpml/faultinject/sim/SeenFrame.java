@@ -9,7 +9,8 @@ import java.util.function.Predicate;
  * @param vfrag the id, or -1 if the frame carries no fragment; likewise {@code index}
  * @param resend whether that fragment has entered the link before
  */
-public record SeenFrame(long nanos, FrameType type, long vfrag, int index, boolean resend) {
+public record SeenFrame(
+    long nanos, FrameType type, long vfrag, int index, boolean resend, int bytes) {
   public static Predicate<SeenFrame> ofType(FrameType type) {
     return frame -> frame.type == type;
   }

@@ -104,14 +104,16 @@ public final class SimLink {
   }
 
   private SeenFrame see(long nowNanos, FrameType type, byte[] frame) {
-    SeenFrame seen = new SeenFrame(nowNanos, type, -1, -1, false);
+    SeenFrame seen = new SeenFrame(nowNanos, type, -1, -1, false, frame.length);
     if (type.carriesFragment() && frame.length >= FragHeader.BYTES) {
       headerSpace.put(0, ByteBuffer.wrap(frame, 0, FragHeader.BYTES));
       header.wrap(headerSpace, 0);
       long bit = 1L << header.index();
       long before = sentMasks.getOrDefault(header.vfrag(), 0L);
       sentMasks.put(header.vfrag(), before | bit);
-      seen = new SeenFrame(nowNanos, type, header.vfrag(), header.index(), (before & bit) != 0);
+      seen =
+          new SeenFrame(
+              nowNanos, type, header.vfrag(), header.index(), (before & bit) != 0, frame.length);
     }
     frames.add(seen);
     return seen;

@@ -10,17 +10,22 @@ import io.drpml.engine.Completion;
 import io.drpml.engine.Driver;
 import io.drpml.engine.Endpoint;
 import io.drpml.engine.Engine;
+import io.drpml.engine.Hosts;
+import io.drpml.faultinject.FaultInjector;
 import io.drpml.faultinject.FaultPlan;
-import io.drpml.faultinject.FaultyTransport;
+import io.drpml.transport.Rail;
 import io.drpml.wire.Identity;
 import java.time.Duration;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 
 /** Drives one engine in virtual time. A wait on it runs the whole simulation. */
 final class SimRank implements Driver {
   /** A wait with no time limit that takes this long will never end. */
   private static final Duration HORIZON = Duration.ofHours(1);
 
-  final FaultyTransport transport;
+  final FaultInjector injector;
   final Engine engine;
   final Communicator world;
 
@@ -28,12 +33,21 @@ final class SimRank implements Driver {
   private long wakeNanos = NEVER;
   private boolean paused;
 
-  SimRank(Identity self, Settings settings, FaultPlan plan, Timeline timeline, Fabric fabric) {
+  SimRank(
+      Identity self,
+      Settings settings,
+      FaultPlan plan,
+      Timeline timeline,
+      List<Fabric> fabrics,
+      IntUnaryOperator tiers) {
     this.timeline = timeline;
-    transport =
-        new FaultyTransport(
-            fabric.attach(this::wakeNow), plan, settings.get(Setting.SEED), self.rank());
-    engine = new Engine(self, settings, transport, this);
+    injector = new FaultInjector(plan, settings.get(Setting.SEED), self.rank(), 0);
+    List<Rail> rails =
+        IntStream.range(0, fabrics.size())
+            .mapToObj(
+                i -> new Rail("sim" + i, tiers.applyAsInt(i), fabrics.get(i).attach(this::wakeNow)))
+            .toList();
+    engine = new Engine(self, settings, injector.wrap(rails), Hosts.UNKNOWN, this);
     world = Endpoint.world(engine);
   }
 

@@ -6,6 +6,8 @@ import static io.drpml.transport.Transport.NEVER;
 import io.drpml.Communicator;
 import io.drpml.Counters;
 import io.drpml.MessageBuffer;
+import io.drpml.PathStatus;
+import io.drpml.RankFailure;
 import io.drpml.Request;
 import io.drpml.Setting;
 import io.drpml.Settings;
@@ -20,6 +22,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /**
  * Ranks with the production engine on a network in virtual time. One thread plays all of them: it
@@ -33,16 +36,23 @@ public final class Simulation {
   private static final Duration SETTLING_LIMIT = Duration.ofSeconds(10);
 
   private final Timeline timeline = new Timeline();
-  private final Fabric fabric;
+  private final List<Fabric> fabrics;
   private final List<SimRank> ranks = new ArrayList<>();
 
   private Simulation(Builder builder) {
-    fabric = new Fabric(timeline, builder.network);
+    fabrics = builder.networks.stream().map(network -> new Fabric(timeline, network)).toList();
     int size = builder.settings.size();
     for (int rank = 0; rank < size; rank++) {
       Settings settings = builder.settings.get(rank);
       FaultPlan plan = FaultPlan.parse(settings.get(Setting.FAULTS)).checkRanks(size);
-      ranks.add(new SimRank(new Identity(JOB, rank, size), settings, plan, timeline, fabric));
+      ranks.add(
+          new SimRank(
+              new Identity(JOB, rank, size),
+              settings,
+              plan,
+              timeline,
+              fabrics,
+              rail -> builder.networks.indexOf(builder.networks.get(rail))));
     }
   }
 
@@ -55,7 +65,11 @@ public final class Simulation {
   }
 
   public SimLink link(int source, int destination) {
-    return fabric.link(source, destination);
+    return link(source, destination, 0);
+  }
+
+  public SimLink link(int source, int destination, int rail) {
+    return fabrics.get(rail).link(source, destination);
   }
 
   public Duration now() {
@@ -89,14 +103,20 @@ public final class Simulation {
     ranks.get(rank).setPaused(true);
   }
 
+  /** Kills a rank, as SIGKILL would: its host then refuses what is sent to it. */
+  public void crash(int rank) {
+    pause(rank);
+    fabrics.forEach(fabric -> fabric.refuseFramesFor(rank));
+  }
+
   public void resume(int rank) {
     ranks.get(rank).setPaused(false);
   }
 
   /** Ends the fault plan and all scripted faults. */
   public void heal() {
-    ranks.forEach(rank -> rank.transport.heal());
-    fabric.links().forEach(SimLink::heal);
+    ranks.forEach(rank -> rank.injector.setPlan(FaultPlan.NONE));
+    fabrics.forEach(fabric -> fabric.links().forEach(SimLink::heal));
   }
 
   /** Starts to close a rank, which goes on while time passes. */
@@ -118,16 +138,35 @@ public final class Simulation {
     return ranks.get(rank).engine.counters();
   }
 
+  public List<PathStatus> paths(int rank) {
+    return ranks.get(rank).engine.paths();
+  }
+
+  /** As {@code Job.failures}. */
+  public List<RankFailure> failures(int rank) {
+    return ranks.get(rank).locked(ranks.get(rank).engine::failures);
+  }
+
+  /** As {@code Job.onFailure}. */
+  public void onFailure(int rank, Consumer<RankFailure> listener) {
+    ranks.get(rank).runLocked(() -> ranks.get(rank).engine.onFailure(listener));
+  }
+
+  /** What the rank is waiting for. */
+  public String describe(int rank) {
+    return ranks.get(rank).engine.describe();
+  }
+
   /** What the fault plan has done, on all links. */
   public FaultCount injected(FaultKind kind) {
     return ranks.stream()
-        .map(rank -> rank.transport.count(kind))
+        .map(rank -> rank.injector.count(kind))
         .reduce(FaultCount.NONE, FaultCount::plus);
   }
 
   /** Frames that a full switch port dropped. */
   public long queueDrops() {
-    return fabric.queueDrops();
+    return fabrics.stream().mapToLong(Fabric::queueDrops).sum();
   }
 
   /** Lets the last ACKs arrive, then fails if any rank still holds a message or a pooled block. */
@@ -147,7 +186,7 @@ public final class Simulation {
   /** Starts from default settings on {@link Network#RACK}. */
   public static final class Builder {
     private final List<Settings> settings;
-    private Network network = Network.RACK;
+    private List<Network> networks = List.of(Network.RACK);
 
     private Builder(int size) {
       checkArgument(size > 0, "size %s is not positive", size);
@@ -177,7 +216,14 @@ public final class Simulation {
     }
 
     public Builder network(Network newNetwork) {
-      network = newNetwork;
+      return rails(newNetwork);
+    }
+
+    /**
+     * A rail on each network. Earlier ones are preferred, and traffic is striped over equal ones.
+     */
+    public Builder rails(Network... each) {
+      networks = List.of(each);
       return this;
     }
 

@@ -20,4 +20,6 @@ public record GmOptions(
     int socketBufferBytes,
     int sendTokens,
     int receiveTokens,
-    boolean offload) {}
+    boolean offload) {
+  public static final int DEFAULT_PORT_BASE = 28_000;
+}

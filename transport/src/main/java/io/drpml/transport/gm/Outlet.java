@@ -1,13 +1,15 @@
 package io.drpml.transport.gm;
 
+import io.drpml.transport.socket.Candidates;
 import io.drpml.transport.socket.Readiness;
+import io.drpml.transport.socket.Sockets;
 import java.io.IOException;
-import java.net.InetSocketAddress;
+import java.net.PortUnreachableException;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.DatagramChannel;
 import java.nio.channels.SelectionKey;
-import java.util.List;
+import java.util.function.IntFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,17 +21,18 @@ final class Outlet implements Drain {
   private static final int LOW_DELAY = 0x10;
 
   private final DatagramChannel channel;
-  private final List<InetSocketAddress> peers;
+  private final IntFunction<Candidates> peers;
   private final SelectionKey key;
   private final Readiness readiness;
   private final int segmentBytes;
-  private boolean connected;
+  private final boolean connected;
+  private final boolean mayOffload;
   private boolean offloading;
 
-  /** Takes a bound channel, which the caller closes. */
+  /** Takes a bound channel. */
   Outlet(
       DatagramChannel channel,
-      List<InetSocketAddress> peers,
+      IntFunction<Candidates> peers,
       GmOptions options,
       int segmentBytes,
       Readiness readiness)
@@ -41,13 +44,9 @@ final class Outlet implements Drain {
     channel.setOption(StandardSocketOptions.SO_SNDBUF, options.socketBufferBytes());
     channel.setOption(StandardSocketOptions.SO_RCVBUF, 1).configureBlocking(false);
     key = readiness.register(channel, 0, null);
-    offloading = options.offload() && Linux.segmentWrites(channel, segmentBytes);
-  }
-
-  Outlet connectedTo(int peer) throws IOException {
-    channel.connect(peers.get(peer));
-    connected = true;
-    return this;
+    connected = channel.isConnected();
+    mayOffload = options.offload();
+    tryOffloadAgain();
   }
 
   Outlet asExpress() throws IOException {
@@ -59,12 +58,20 @@ final class Outlet implements Drain {
     return offloading;
   }
 
-  /** When the socket is full, room in it wakes a sleeper. */
+  /** A link that came back between two writes looks like one that refuses offload. */
+  void tryOffloadAgain() {
+    offloading = offloading || (mayOffload && Linux.segmentWrites(channel, segmentBytes));
+  }
+
+  /** When the socket is full, room in it wakes a sleeper. A closed one loses the batch. */
   @Override
   public boolean write(Batch batch) {
-    InetSocketAddress peer = peers.get(batch.peer);
+    if (!channel.isOpen()) {
+      batch.onSent(batch.unsent(false).remaining());
+      return true;
+    }
     while (!batch.isEmpty()) {
-      int bytes = writeNext(batch, peer);
+      int bytes = writeNext(batch);
       if (bytes == 0) {
         break;
       }
@@ -74,17 +81,25 @@ final class Outlet implements Drain {
     return batch.isEmpty();
   }
 
+  void close() {
+    Sockets.close(channel);
+  }
+
   /** Returns the bytes that are now sent or lost. */
-  private int writeNext(Batch batch, InetSocketAddress peer) {
+  private int writeNext(Batch batch) {
     try {
-      return send(batch.unsent(!offloading), peer);
+      return send(batch, !offloading);
     } catch (IOException first) {
       // A write also reports what ICMP said of an earlier one, so only a second failure is its own.
+      if (first instanceof PortUnreachableException) {
+        Candidates peer = peers.apply(batch.peer);
+        peer.setRefused(peer.current(), true);
+      }
       try {
-        return send(batch.unsent(!offloading), peer);
+        return send(batch, !offloading);
       } catch (IOException second) {
-        LOG.debug("A write to {} failed", peer, second);
-        return offloading ? retryWithoutOffload(batch, peer) : batch.unsent(true).remaining();
+        LOG.debug("A write to rank {} failed", batch.peer, second);
+        return offloading ? retryWithoutOffload(batch) : batch.unsent(true).remaining();
       }
     }
   }
@@ -93,10 +108,10 @@ final class Outlet implements Drain {
    * The kernel refuses offload on a path with a smaller MTU and on some devices. That was the cause
    * if a plain datagram goes through. Anything else, such as no route or a firewall, is loss.
    */
-  private int retryWithoutOffload(Batch batch, InetSocketAddress peer) {
+  private int retryWithoutOffload(Batch batch) {
     Linux.segmentWrites(channel, 0);
     try {
-      int bytes = send(batch.unsent(true), peer);
+      int bytes = send(batch, true);
       offloading = false;
       return bytes;
     } catch (IOException e) {
@@ -105,7 +120,12 @@ final class Outlet implements Drain {
     }
   }
 
-  private int send(ByteBuffer datagrams, InetSocketAddress peer) throws IOException {
-    return connected ? channel.write(datagrams) : channel.send(datagrams, peer);
+  private int send(Batch batch, boolean singly) throws IOException {
+    ByteBuffer datagrams = batch.unsent(singly);
+    if (connected) {
+      return channel.write(datagrams);
+    }
+    Candidates peer = peers.apply(batch.peer);
+    return peer.isEmpty() ? datagrams.remaining() : channel.send(datagrams, peer.current());
   }
 }

@@ -9,11 +9,15 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A selector that one thread may sleep on while another polls, and that loses no wake-up. */
+/**
+ * The selector of all a rank's rails, that one thread may sleep on while another polls, and that
+ * loses no wake-up.
+ */
 public final class Readiness implements Closeable {
 
   private final Selector selector;
@@ -21,6 +25,7 @@ public final class Readiness implements Closeable {
 
   // A poll swallows the selector's own pending wake-up, so it is remembered here too.
   private volatile boolean woken;
+  private final AtomicInteger sleeps = new AtomicInteger();
 
   // Guarded by selecting.
   private final List<SelectionKey> sleepOnly = new ArrayList<>();
@@ -94,11 +99,17 @@ public final class Readiness implements Closeable {
         selector.select(key -> {}, (timeoutNanos - 1) / 1_000_000 + 1);
       }
       woken = false;
+      sleeps.incrementAndGet();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } finally {
       selecting.unlock();
     }
+  }
+
+  /** Changes with every sleep, after which any channel may be ready. */
+  public int sleeps() {
+    return sleeps.get();
   }
 
   public void wakeUp() {

@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.StandardProtocolFamily;
+import java.net.StandardSocketOptions;
+import java.nio.channels.SocketChannel;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,6 +28,15 @@ public final class Sockets {
       socket.close();
     } catch (IOException e) {
       LOG.debug("Closing {} failed", socket, e);
+    }
+  }
+
+  /** Closes with a reset, so that the kernel does not keep trying to deliver what is left. */
+  public static void abort(SocketChannel socket) {
+    try (socket) {
+      socket.setOption(StandardSocketOptions.SO_LINGER, 0);
+    } catch (IOException e) {
+      LOG.debug("Resetting {} failed", socket, e);
     }
   }
 }

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts a byte stream into frames. A buffer is held only while part of a frame waits. */
 final class FrameInput {
+  /** The prefix and the start of a header, which may tell whose frame it was. */
+  private static final int DAMAGE_SHOWN_BYTES = 40;
+
   private final BlockPool pool;
   private final int maxFrameBytes;
   private @Nullable Block block;
@@ -49,6 +52,10 @@ final class FrameInput {
     return read;
   }
 
+  boolean holdsPart() {
+    return start < end;
+  }
+
   void clear() {
     if (block != null) {
       pool.release(block);
@@ -78,7 +85,7 @@ final class FrameInput {
       int frameBytes = Prefix.read(memory, base + start);
       if (frameBytes <= 0 || frameBytes > maxFrameBytes) {
         // The sink cannot use these bytes, but it is the one that counts damage.
-        sink.onFrame(readNanos, memory, base + start, Prefix.BYTES);
+        sink.onFrame(readNanos, memory, base + start, Math.min(end - start, DAMAGE_SHOWN_BYTES));
         throw new IOException("damaged framing");
       }
       if (end - start - Prefix.BYTES < frameBytes) {

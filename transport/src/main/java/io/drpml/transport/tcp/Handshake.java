@@ -1,42 +1,48 @@
 package io.drpml.transport.tcp;
 
-import java.io.EOFException;
+import io.drpml.transport.socket.Secret;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
-import java.util.Optional;
+import java.nio.channels.WritableByteChannel;
 import org.jspecify.annotations.Nullable;
 
-/** A socket whose other end has not yet said who it is. */
+/** A socket whose other end has not yet proven who it is. */
 final class Handshake {
+  /** Covers two lost SYNs, which the kernel repeats after one second and after three. */
+  private static final long TIMEOUT_NANOS = 5_000_000_000L;
+
+  /** Whom we dialled, and where. */
+  record Dial(Connection connection, InetSocketAddress address) {}
+
   final SocketChannel channel;
-  final long deadlineNanos;
+  final long startNanos;
+  final Proof proof;
 
-  /** What we open with, or null if the other end dialled. */
-  final @Nullable Hello dialled;
+  /** Null if the other end dialled. */
+  final @Nullable Dial dial;
 
-  private final ByteBuffer answer = ByteBuffer.allocate(Hello.BYTES);
+  /** What we have said as the dialler, once the other end has challenged us. */
+  @Nullable Hello said;
 
-  Handshake(SocketChannel channel, @Nullable Hello dialled, long deadlineNanos) {
+  Handshake(SocketChannel channel, @Nullable Dial dial, Secret secret, long startNanos) {
     this.channel = channel;
-    this.dialled = dialled;
-    this.deadlineNanos = deadlineNanos;
+    this.dial = dial;
+    this.startNanos = startNanos;
+    proof = new Proof(secret, dial != null);
+  }
+
+  long deadline() {
+    return startNanos + TIMEOUT_NANOS;
   }
 
   /** A new socket always has room for these few bytes. */
-  void say(Hello hello) throws IOException {
-    if (channel.write(hello.encode()) != Hello.BYTES) {
-      throw new IOException("no room for the hello");
+  static void say(WritableByteChannel writer, ByteBuffer bytes) throws IOException {
+    while (bytes.hasRemaining()) {
+      if (writer.write(bytes) == 0) {
+        throw new IOException("no room for the handshake");
+      }
     }
-  }
-
-  /** Empty until the whole hello has come. */
-  Optional<Hello> hear() throws IOException {
-    if (channel.read(answer) < 0) {
-      throw new EOFException("closed before its hello");
-    }
-    return answer.hasRemaining()
-        ? Optional.empty()
-        : Optional.of(Hello.decode(answer).orElseThrow(() -> new IOException("not a sound hello")));
   }
 }

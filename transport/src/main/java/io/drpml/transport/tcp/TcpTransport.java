@@ -1,27 +1,32 @@
 package io.drpml.transport.tcp;
 
+import static java.util.Objects.requireNonNull;
+
 import io.drpml.transport.BlockPool;
 import io.drpml.transport.FrameSink;
 import io.drpml.transport.MonotonicClock;
 import io.drpml.transport.Priority;
+import io.drpml.transport.Route;
+import io.drpml.transport.socket.Board;
+import io.drpml.transport.socket.Candidates;
 import io.drpml.transport.socket.Prefix;
 import io.drpml.transport.socket.Readiness;
 import io.drpml.transport.socket.SocketTransport;
 import io.drpml.transport.socket.Sockets;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Frames over one TCP connection for each pair, made on first use. A broken one is only loss. */
 public final class TcpTransport implements SocketTransport {
   /** With its prefix, a frame fills half of a 256 KiB buffer. */
-  private static final int MAX_FRAME_BYTES = (128 << 10) - Prefix.BYTES;
+  static final int MAX_FRAME_BYTES = (128 << 10) - Prefix.BYTES;
 
   /** The kernel's flow control holds senders back long before this. */
   private static final int RECEIVE_BUFFER_BYTES = 64 << 20;
@@ -32,34 +37,45 @@ public final class TcpTransport implements SocketTransport {
   private static final long SELECT_INTERVAL_NANOS = 100_000;
 
   private final BlockPool pool = new BlockPool();
-  private final Readiness readiness = new Readiness();
-  private final Connector connector;
+  private final Board board;
+  private final Readiness readiness;
+  private final Listener listener;
   private final List<Connection> known = new ArrayList<>();
   private final List<Connection> unflushed = new ArrayList<>();
   private final List<SelectionKey> ready = new ArrayList<>();
   private final Consumer<SelectionKey> addReady = ready::add;
+  private IntFunction<List<InetSocketAddress>> addresses = peer -> List.of();
+  private @Nullable Connector connector;
   private @Nullable Connection[] byPeer = new Connection[0];
   private long nextSelectNanos;
-  private volatile boolean slept;
+  private int sleepsSeen;
 
-  public TcpTransport(InetAddress address, long job, int rank) throws IOException {
-    try {
-      connector = new Connector(job, rank, address, readiness, this::connection);
-    } catch (IOException e) {
-      Sockets.close(readiness);
-      throw e;
-    }
+  /**
+   * Listens on the lowest free port of the range, or any if that is 0 to 0. Its close closes the
+   * readiness.
+   */
+  public TcpTransport(Board board, int firstPort, int lastPort, Readiness readiness)
+      throws IOException {
+    this.board = board;
+    this.readiness = readiness;
+    listener = new Listener(board.address(), firstPort, lastPort, readiness);
+  }
+
+  @Override
+  public Board board() {
+    return board;
   }
 
   @Override
   public InetSocketAddress localAddress() {
-    return connector.localAddress();
+    return listener.address;
   }
 
   @Override
-  public void setPeers(List<InetSocketAddress> addresses) {
-    connector.setPeers(addresses);
-    byPeer = new Connection[addresses.size()];
+  public void introduce(Introduction introduction) {
+    addresses = introduction.addresses();
+    connector = new Connector(introduction, listener, readiness, this::connection);
+    byPeer = new Connection[introduction.size()];
   }
 
   @Override
@@ -68,17 +84,19 @@ public final class TcpTransport implements SocketTransport {
   }
 
   @Override
+  public Route route(int peer) {
+    return connection(peer);
+  }
+
+  @Override
   public boolean trySend(
       long nowNanos, int peer, Priority priority, ByteBuffer header, ByteBuffer payload) {
     Connection connection = connection(peer);
-    if (!connection.isOpen()) {
-      connector.dial(nowNanos, connection);
-    }
     if (!connection.listedForFlush) {
       connection.listedForFlush = true;
       unflushed.add(connection);
     }
-    return connection.trySend(header, payload);
+    return connection.trySend(nowNanos, header, payload);
   }
 
   @Override
@@ -98,42 +116,42 @@ public final class TcpTransport implements SocketTransport {
 
   @Override
   public int poll(long nowNanos, FrameSink sink) {
+    Connector connecting = requireNonNull(connector);
     // Asking the selector first would put a second system call before every message.
-    if (known.size() == 1 && nowNanos < nextSelectNanos && !slept && !connector.isBusy()) {
-      return known.get(0).read(sink) ? 1 : 0;
+    if (known.size() == 1
+        && nowNanos < nextSelectNanos
+        && sleepsSeen == readiness.sleeps()
+        && !connecting.isBusy()) {
+      return known.get(0).read(nowNanos, sink) ? 1 : 0;
     }
-    slept = false;
+    sleepsSeen = readiness.sleeps();
     nextSelectNanos = nowNanos + SELECT_INTERVAL_NANOS;
     ready.clear();
     readiness.poll(addReady);
+    // Connections first: an answer on an old one makes its replacement needless.
     int work = 0;
     for (int i = 0; i < ready.size(); i++) {
-      work += serve(nowNanos, ready.get(i), sink) ? 1 : 0;
+      SelectionKey key = ready.get(i);
+      if (key.attachment() instanceof Connection connection
+          && byPeer[connection.peer] == connection) {
+        work += key.isValid() && key.isReadable() && connection.read(nowNanos, sink) ? 1 : 0;
+      }
     }
-    connector.expire(nowNanos);
+    for (int i = 0; i < ready.size(); i++) {
+      work += connecting.onReady(nowNanos, ready.get(i), sink) ? 1 : 0;
+    }
+    connecting.expire(nowNanos, sink);
     return work;
-  }
-
-  private boolean serve(long nowNanos, SelectionKey key, FrameSink sink) {
-    if (!key.isValid()) {
-      return false;
-    }
-    if (key.attachment() instanceof Connection connection) {
-      return key.isReadable() && connection.read(sink);
-    }
-    connector.onReady(nowNanos, key);
-    return true;
   }
 
   @Override
   public long nextDeadline() {
-    return connector.nextDeadline();
+    return requireNonNull(connector).nextDeadline();
   }
 
   @Override
   public void await(long timeoutNanos) {
     readiness.await(timeoutNanos);
-    slept = true;
   }
 
   @Override
@@ -144,14 +162,23 @@ public final class TcpTransport implements SocketTransport {
   @Override
   public void close() {
     Sockets.close(readiness);
-    Sockets.close(connector);
-    known.forEach(Connection::drop);
+    Sockets.close(listener);
+    if (connector != null) {
+      connector.close();
+    }
+    known.forEach(Connection::close);
   }
 
   private Connection connection(int peer) {
     Connection connection = byPeer[peer];
     if (connection == null) {
-      connection = new Connection(peer, readiness, pool, MAX_FRAME_BYTES);
+      connection =
+          new Connection(
+              peer,
+              new Candidates(addresses.apply(peer)),
+              requireNonNull(connector),
+              readiness,
+              pool);
       byPeer[peer] = connection;
       known.add(connection);
     }
