@@ -1,0 +1,81 @@
+package io.drpml.cli.records;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonSubTypes.Type;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.drpml.PathStatus;
+import java.util.List;
+
+/**
+ * One line of a rank's file. Counts are cumulative, so any line can be left out and the others stay
+ * true. Times are milliseconds since 1970 on the rank's own clock.
+ */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, include = JsonTypeInfo.As.WRAPPER_OBJECT)
+@JsonSubTypes({
+  @Type(value = Line.Header.class, name = "soak"),
+  @Type(value = Line.Totals.class, name = "totals"),
+  @Type(value = Line.Paths.class, name = "paths"),
+  @Type(value = Line.Event.class, name = "event"),
+  @Type(value = Line.End.class, name = "end")
+})
+public sealed interface Line {
+  /** The first line. */
+  record Header(int version, RankInfo writer) implements Line {}
+
+  /** A sample, summed over its paths. */
+  record Totals(
+      long time,
+      long messages,
+      long bytes,
+      long wrong,
+      long checksumFailures,
+      long retransmitted,
+      long dropped,
+      long corrupted,
+      Resources resources)
+      implements Line {}
+
+  /** A sample, path by path. */
+  record Paths(long time, List<Row> rows) implements Line {}
+
+  /**
+   * A {@link PathStatus}, with the faults injected towards the peer.
+   *
+   * @param firstFailure when a checksum failure was first seen, or zero
+   */
+  @JsonFormat(shape = JsonFormat.Shape.ARRAY)
+  record Row(
+      int peer,
+      String rail,
+      PathStatus.State state,
+      long fragmentsSent,
+      long bytesSent,
+      long retransmitted,
+      long framesReceived,
+      long bytesReceived,
+      long checksumFailures,
+      long roundTripNanos,
+      long dropped,
+      long corrupted,
+      long firstFailure) {}
+
+  /**
+   * The first time that something went wrong on a directed path.
+   *
+   * @param rail empty if it concerns all
+   */
+  record Event(long time, Kind kind, int sender, int receiver, String rail, String detail)
+      implements Line {
+    /** What went wrong. */
+    public enum Kind {
+      PREFLIGHT_FAILED,
+      /** The receiver has given the sender up. */
+      PEER_LOST,
+      WRONG_MESSAGE
+    }
+  }
+
+  /** The last line. */
+  record End(long time, Ending ending, String detail) implements Line {}
+}
