@@ -1,0 +1,128 @@
+package io.drpml.cli.page;
+
+import java.util.List;
+import java.util.stream.DoubleStream;
+
+/** Lines over two labelled axes, with a legend if there are several. */
+public record LinePlot(String title, Axis x, Axis y, List<Series> series) implements Figure {
+  private static final int WIDTH = 640;
+  private static final int LEFT = 68;
+  private static final int RIGHT = WIDTH - 20;
+  private static final int TOP = 36;
+  private static final int BOTTOM = 256;
+  private static final int LEGEND_LINE = 18;
+  private static final int MAX_DOTS = 30;
+  private static final String GRID = "#e3e7eb";
+
+  /** Okabe and Ito's, which stay apart for colour-blind readers. */
+  private static final String[] COLOURS = {
+    "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"
+  };
+
+  /** A value, and an interval around it. A value that is not a number leaves a gap in its line. */
+  public record Point(double x, double y, double low, double high) {
+    public Point(double x, double y) {
+      this(x, y, y, y);
+    }
+  }
+
+  /**
+   * One line.
+   *
+   * @param dashed for a line to compare with, such as an ideal
+   */
+  public record Series(String name, List<Point> points, boolean dashed) {
+    public Series(String name, List<Point> points) {
+      this(name, points, false);
+    }
+  }
+
+  @Override
+  public String svg() {
+    List<Point> shown =
+        series.stream().flatMap(s -> s.points.stream()).filter(this::shows).toList();
+    Frame frame =
+        new Frame(
+            x,
+            x.ticks(shown.stream().mapToDouble(Point::x)),
+            y,
+            y.ticks(shown.stream().flatMapToDouble(p -> DoubleStream.of(p.y, p.low, p.high))));
+    Drawing drawing = new Drawing();
+    frame.draw(drawing);
+    int legendX = LEFT;
+    int legendY = BOTTOM + 54;
+    for (int i = 0; i < series.size(); i++) {
+      Series line = series.get(i);
+      String colour = COLOURS[i % COLOURS.length];
+      String dashes = line.dashed ? "6 4" : i < COLOURS.length ? Drawing.SOLID : "2 3";
+      draw(drawing, frame, line, colour, dashes);
+      if (series.size() > 1) {
+        int width = 40 + Drawing.CHAR_WIDTH * line.name.length();
+        if (legendX > LEFT && legendX + width > WIDTH) {
+          legendX = LEFT;
+          legendY += LEGEND_LINE;
+        }
+        drawing.stroke(Drawing.segment(legendX, legendY, legendX + 22, legendY), colour, 2, dashes);
+        drawing.label(legendX + 28, legendY, "start", line.name);
+        legendX += width;
+      }
+    }
+    return drawing.svg(title, WIDTH, legendY + 12);
+  }
+
+  private boolean shows(Point point) {
+    return x.shows(point.x) && y.shows(point.y);
+  }
+
+  private void draw(Drawing drawing, Frame frame, Series line, String colour, String dashes) {
+    StringBuilder path = new StringBuilder();
+    StringBuilder intervals = new StringBuilder();
+    StringBuilder dots = new StringBuilder();
+    boolean joined = false;
+    for (Point point : line.points) {
+      if (shows(point)) {
+        double across = frame.across(point.x);
+        path.append(joined ? "L" : "M").append(Drawing.point(across, frame.down(point.y)));
+        dots.append(Drawing.circle(across, frame.down(point.y), 3));
+        if (point.high > point.low) {
+          intervals.append(
+              Drawing.segment(across, frame.down(point.low), across, frame.down(point.high)));
+          for (double end : List.of(frame.down(point.low), frame.down(point.high))) {
+            intervals.append(Drawing.segment(across - 4, end, across + 4, end));
+          }
+        }
+      }
+      joined = shows(point);
+    }
+    drawing.stroke(path.toString(), colour, 1.8, dashes);
+    drawing.stroke(intervals.toString(), colour, 1.2, Drawing.SOLID);
+    if (!line.dashed && line.points.size() <= MAX_DOTS) {
+      drawing.dots(dots.toString(), colour);
+    }
+  }
+
+  private record Frame(Axis x, List<Double> xTicks, Axis y, List<Double> yTicks) {
+    double across(double value) {
+      return LEFT + (RIGHT - LEFT) * x.share(value, xTicks);
+    }
+
+    double down(double value) {
+      return BOTTOM - (BOTTOM - TOP) * y.share(value, yTicks);
+    }
+
+    void draw(Drawing drawing) {
+      StringBuilder grid = new StringBuilder();
+      for (double tick : xTicks) {
+        grid.append(Drawing.segment(across(tick), TOP, across(tick), BOTTOM));
+        drawing.label(across(tick), BOTTOM + 14, "middle", Text.number(tick));
+      }
+      for (double tick : yTicks) {
+        grid.append(Drawing.segment(LEFT, down(tick), RIGHT, down(tick)));
+        drawing.label(LEFT - 6, down(tick), "end", Text.number(tick));
+      }
+      drawing.stroke(grid.toString(), GRID, 1, Drawing.SOLID);
+      drawing.label((LEFT + RIGHT) / 2.0, BOTTOM + 33, "middle", x.label());
+      drawing.label(14, (TOP + BOTTOM) / 2.0, -90, "middle", Drawing.INK, y.label());
+    }
+  }
+}

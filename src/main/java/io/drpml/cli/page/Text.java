@@ -1,0 +1,46 @@
+package io.drpml.cli.page;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** Numbers and outside text, as they are shown to people. */
+public final class Text {
+  /** Controls, which a terminal would obey, and marks that reorder or break a line. */
+  private static final Pattern UNPRINTABLE =
+      Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}\\x{FFFE}\\x{FFFF}]");
+
+  private static final String[] PREFIXES = {"", "k", "M", "G", "T", "P", "E"};
+
+  private Text() {}
+
+  public static String printable(String text) {
+    return UNPRINTABLE.matcher(text).replaceAll(" ");
+  }
+
+  /** Such as {@code 1,024 ranks} or {@code 1 rank}. */
+  public static String count(long count, String noun) {
+    return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
+  }
+
+  /** To three digits, such as {@code 0.25} or {@code 12.5k}. */
+  public static String number(double value) {
+    return scaled(value, "", "");
+  }
+
+  /** Such as {@code 9.1 GB}. */
+  public static String bytes(long bytes) {
+    return scaled((double) bytes, " ", "B");
+  }
+
+  private static String scaled(double value, String gap, String unit) {
+    BigDecimal rounded = new BigDecimal(value, new MathContext(3));
+    int wholeDigits = rounded.precision() - rounded.scale();
+    int power = Math.min(Math.max(0, wholeDigits - 1) / 3, PREFIXES.length - 1);
+    return rounded.movePointLeft(3 * power).stripTrailingZeros().toPlainString()
+        + gap
+        + PREFIXES[power]
+        + unit;
+  }
+}

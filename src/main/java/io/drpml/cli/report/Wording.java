@@ -1,0 +1,137 @@
+package io.drpml.cli.report;
+
+import com.google.common.base.Ascii;
+import io.drpml.cli.page.Text;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalLong;
+import java.util.function.IntFunction;
+
+/** Puts times and blame into words. */
+final class Wording {
+  private static final int PATHS_NAMED = 8;
+
+  private final SoakLog soak;
+  private final DateTimeFormatter times;
+  private final boolean severalRails;
+
+  Wording(SoakLog soak, Clock clock) {
+    this.soak = soak;
+    boolean today =
+        LocalDate.ofInstant(Instant.ofEpochMilli(soak.start()), clock.getZone())
+            .equals(LocalDate.now(clock));
+    this.times =
+        DateTimeFormatter.ofPattern(today ? "HH:mm" : "MMM d HH:mm", Locale.ROOT)
+            .withZone(clock.getZone());
+    this.severalRails =
+        soak.ranks().stream().flatMap(RankLog::paths).map(p -> p.latest().rail()).distinct().count()
+            > 1;
+  }
+
+  String time(long millis) {
+    return times.format(Instant.ofEpochMilli(millis));
+  }
+
+  static String duration(long millis) {
+    long seconds = Math.round(millis / 1000.0);
+    return seconds < 120
+        ? seconds + " s"
+        : seconds < 3600
+            ? seconds / 60 + " min"
+            : seconds / 3600 + " h " + seconds / 60 % 60 + " min";
+  }
+
+  /** The first few, and how many more there are. */
+  static String some(List<String> items) {
+    int more = items.size() - PATHS_NAMED;
+    return more <= 0
+        ? String.join(", ", items)
+        : String.join(", ", items.subList(0, PATHS_NAMED)) + " and " + more + " more";
+  }
+
+  String rank(int rank) {
+    return soak.rank(rank).isPresent() ? soak.host(rank) + " (rank " + rank + ")" : "Rank " + rank;
+  }
+
+  Diagnosis.Suspect suspect(Blame blame) {
+    Symptom first = blame.first();
+    OptionalLong since =
+        blame.symptoms().stream().mapToLong(Symptom::since).filter(t -> t > 0).min();
+    String text =
+        subject(blame)
+            + (severalRails && !first.rail().isEmpty() ? " on " + first.rail() : "")
+            + ": "
+            + complaint(blame)
+            + (since.isPresent() ? " since " + time(since.getAsLong()) : "")
+            + (first.detail().isEmpty() ? "" : " (" + first.detail() + ")")
+            + evidence(blame);
+    return new Diagnosis.Suspect(
+        Ascii.toLowerCase(first.kind().name()),
+        switch (blame.scope()) {
+          case PATH, HOST_PAIR -> "path";
+          case SENDER, SENDING_HOST -> "sender";
+          case RECEIVER, RECEIVING_HOST -> "receiver";
+          case NETWORK -> "network";
+        },
+        Text.printable(text),
+        first.rail(),
+        blame.sum(Symptom::count),
+        since.isPresent() ? Instant.ofEpochMilli(since.getAsLong()).toString() : null,
+        blame.symptoms().stream()
+            .map(
+                s ->
+                    new Diagnosis.Direction(
+                        soak.host(s.sender()), soak.host(s.receiver()), s.sender(), s.receiver()))
+            .toList());
+  }
+
+  private String subject(Blame blame) {
+    Symptom first = blame.first();
+    return switch (blame.scope()) {
+      case PATH -> path(first, soak::name);
+      case HOST_PAIR -> path(first, soak::host);
+      case SENDER -> soak.name(first.sender()) + " is a bad sender";
+      case RECEIVER -> soak.name(first.receiver()) + " is a bad receiver";
+      case SENDING_HOST -> soak.host(first.sender()) + " is a bad sender";
+      case RECEIVING_HOST -> soak.host(first.receiver()) + " is a bad receiver";
+      case NETWORK -> "Nearly every path is bad";
+    };
+  }
+
+  private static String complaint(Blame blame) {
+    long count = blame.sum(Symptom::count);
+    long among = blame.sum(Symptom::among);
+    return switch (blame.first().kind()) {
+      case WRONG_MESSAGES -> "wrong messages reached the application";
+      case CUT_OFF -> "given up, though both ends were running,";
+      case CORRUPTION -> Text.count(count, "checksum failure") + " in " + Text.bytes(among);
+      case PREFLIGHT_FAILED -> "failing the preflight";
+      case SILENT -> "no answer";
+      case ABANDONED -> "left for a better rail";
+      case LOSS ->
+          "heavy loss, %s%% of %s sent again"
+              .formatted(Text.number(100.0 * count / among), Text.count(among, "fragment"));
+    };
+  }
+
+  private String evidence(Blame blame) {
+    return switch (blame.scope()) {
+      case PATH -> "";
+      case HOST_PAIR -> ", between " + blame.symptoms().size() + " pairs of ranks";
+      case SENDER, RECEIVER, NETWORK -> paths(blame, soak::name);
+      case SENDING_HOST, RECEIVING_HOST -> paths(blame, soak::host);
+    };
+  }
+
+  private static String paths(Blame blame, IntFunction<String> name) {
+    return ", on " + some(blame.symptoms().stream().map(s -> path(s, name)).distinct().toList());
+  }
+
+  private static String path(Symptom symptom, IntFunction<String> name) {
+    return name.apply(symptom.sender()) + " → " + name.apply(symptom.receiver());
+  }
+}
