@@ -80,7 +80,7 @@ public final class ReportScale {
           peer == 2 && info.rank() == 3
               ? SECONDS / 3
               : peer == info.size() / 2 ? 2 * SECONDS / 3 : SECONDS;
-      int noise = Math.floorMod((info.rank() * 1009 + peer) * 0x9E3779B1 >> 8, 10);
+      int noise = Math.floorMod(((info.rank() * 1009 + peer) * 0x9E3779B1) >> 8, 10);
       long fragments = second * 3001;
       for (int rail = 0; peer != info.rank() && rail < rails; rail++) {
         paths.add(

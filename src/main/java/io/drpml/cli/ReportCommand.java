@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.ZoneId;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -32,7 +33,7 @@ final class ReportCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     // A batch job's locale is often C, in which Java would write each arrow as a question mark.
     PrintStream out = new PrintStream(System.out, true, UTF_8);
-    Clock clock = Clock.systemDefaultZone();
+    Clock clock = Clock.system(ZoneId.systemDefault());
     SoakLog soak = SoakLog.read(directory);
     Diagnosis verdict = Diagnosis.of(soak, clock);
     if (json) {

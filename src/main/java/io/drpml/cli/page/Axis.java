@@ -1,6 +1,5 @@
 package io.drpml.cli.page;
 
-import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -45,7 +44,7 @@ public record Axis(String label, boolean logarithmic) {
   /** Where a value lies, from 0 at the first tick to 1 at the last; beyond them, at the nearer. */
   double share(double value, List<Double> ticks) {
     double low = ticks.get(0);
-    double high = Iterables.getLast(ticks);
+    double high = ticks.get(ticks.size() - 1);
     double within = Math.max(low, Math.min(high, value));
     return logarithmic
         ? Math.log(within / low) / Math.log(high / low)

@@ -1,6 +1,5 @@
 package io.drpml.cli.page;
 
-import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -143,7 +142,7 @@ public record HeatMap(
       drawing.boxes(Drawing.box(x, y, LEGEND_WIDTH, 12), colour(bounds.get(i), bounds), null);
       drawing.label(x, y + 23, "middle", Text.number(bounds.get(i)));
     }
-    drawing.label(x, y + 23, "middle", Text.number(Iterables.getLast(bounds)));
+    drawing.label(x, y + 23, "middle", Text.number(bounds.get(bounds.size() - 1)));
     return x;
   }
 

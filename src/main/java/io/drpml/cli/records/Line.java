@@ -2,7 +2,6 @@ package io.drpml.cli.records;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
-import com.fasterxml.jackson.annotation.JsonSubTypes.Type;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.drpml.PathStatus;
 import java.util.List;
@@ -13,11 +12,11 @@ import java.util.List;
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, include = JsonTypeInfo.As.WRAPPER_OBJECT)
 @JsonSubTypes({
-  @Type(value = Line.Header.class, name = "soak"),
-  @Type(value = Line.Totals.class, name = "totals"),
-  @Type(value = Line.Paths.class, name = "paths"),
-  @Type(value = Line.Event.class, name = "event"),
-  @Type(value = Line.End.class, name = "end")
+  @JsonSubTypes.Type(value = Line.Header.class, name = "soak"),
+  @JsonSubTypes.Type(value = Line.Totals.class, name = "totals"),
+  @JsonSubTypes.Type(value = Line.Paths.class, name = "paths"),
+  @JsonSubTypes.Type(value = Line.Event.class, name = "event"),
+  @JsonSubTypes.Type(value = Line.End.class, name = "end")
 })
 public sealed interface Line {
   /** The first line. */

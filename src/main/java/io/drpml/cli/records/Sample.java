@@ -23,6 +23,7 @@ public record Sample(
    * The faults that this rank has put into what it sent to a peer.
    *
    * @param rail as in {@link PathStatus#rail}
+   * @param dropped by any rule: a loss, a partition or a full queue
    * @param corrupted frames, and writes to a stream
    */
   public record Injected(int peer, String rail, long dropped, long corrupted) {}

@@ -50,7 +50,7 @@ public record Diagnosis(
   /**
    * Something to look into.
    *
-   * @param blames {@code path}, {@code sender}, {@code receiver} or {@code network}
+   * @param blames "path", "sender", "receiver" or "network"
    */
   public record Suspect(
       String kind,

@@ -3,7 +3,6 @@ package io.drpml.cli.report;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.Iterables;
 import io.drpml.cli.records.Line;
 import io.drpml.cli.records.Line.Event;
 import io.drpml.cli.records.Line.Totals;
@@ -109,7 +108,7 @@ final class RankLog {
   }
 
   Totals latest() {
-    return Iterables.getLast(totals);
+    return totals.get(totals.size() - 1);
   }
 
   long start() {
@@ -148,7 +147,10 @@ final class RankLog {
    * clocks must say so, and the times since the start too, so that one wrong clock cannot mislead.
    */
   int lastPathsBefore(RankLog other) {
-    long limit = Iterables.getLast(other.pathTimes, 0L) - ORDER_MARGIN_MILLIS;
+    if (other.pathTimes.isEmpty()) {
+      return -1;
+    }
+    long limit = other.pathTimes.get(other.pathTimes.size() - 1) - ORDER_MARGIN_MILLIS;
     int index = pathTimes.size() - 1;
     while (index >= 0
         && (pathTimes.get(index) > limit || elapsed(pathTimes.get(index)) > other.elapsed(limit))) {

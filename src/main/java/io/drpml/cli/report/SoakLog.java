@@ -3,7 +3,6 @@ package io.drpml.cli.report;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
 import io.drpml.cli.records.Line.Event;
 import io.drpml.cli.records.Line.Totals;
@@ -18,7 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The records of all ranks of one soak, with those missing that have written none. */
@@ -33,7 +31,7 @@ public final class SoakLog {
   private SoakLog(Map<Integer, RankLog> ranks) {
     this.ranks = ranks;
     this.job = ranks.values().iterator().next().info;
-    IntStream.range(0, size()).mapToObj(this::host).forEach(hosts::add);
+    ranks.values().forEach(log -> hosts.add(log.info.host()));
   }
 
   public static SoakLog read(Path directory) throws IOException {
@@ -46,7 +44,7 @@ public final class SoakLog {
     for (Path file : files) {
       RankLog log = RankLog.read(file).orElse(null);
       if (log != null) {
-        RankInfo first = Iterables.getFirst(ranks.values(), log).info;
+        RankInfo first = ranks.values().stream().findFirst().orElse(log).info;
         checkArgument(
             log.info.run().equals(first.run()) && log.info.size() == first.size(),
             "%s holds the records of more than one soak",
@@ -94,7 +92,7 @@ public final class SoakLog {
 
   /** The host's name, with the rank where that is not enough. */
   String name(int rank) {
-    return hosts.count(host(rank)) == 1 ? host(rank) : host(rank) + " rank " + rank;
+    return hosts.count(host(rank)) <= 1 ? host(rank) : host(rank) + " rank " + rank;
   }
 
   long start() {
