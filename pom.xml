@@ -15,6 +15,8 @@
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <classes.directory>${project.build.directory}/classes</classes.directory>
+    <!-- Tests that need more than a JDK. -->
+    <excludedGroups>cluster</excludedGroups>
     <slf4j.version>2.0.17</slf4j.version>
     <surefire.version>3.5.4</surefire.version>
     <!-- The newest releases of these three that still run on JDK 17. -->
@@ -86,6 +88,18 @@
       <groupId>org.hdrhistogram</groupId>
       <artifactId>HdrHistogram</artifactId>
       <version>2.2.2</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.github.spullara.mustache.java</groupId>
+      <artifactId>compiler</artifactId>
+      <version>0.9.14</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exporter-httpserver</artifactId>
+      <version>1.10.0</version>
       <optional>true</optional>
     </dependency>
     <dependency>

@@ -23,6 +23,7 @@ import picocli.CommandLine.ParameterException;
     versionProvider = Main.Version.class,
     subcommands = {
       SoakCommand.class,
+      ReportCommand.class,
       RunCommand.class,
       BenchCommand.class,
       InfoCommand.class,
