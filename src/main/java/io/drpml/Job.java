@@ -9,6 +9,7 @@ import io.drpml.bootstrap.Listening;
 import io.drpml.bootstrap.Placement;
 import io.drpml.bootstrap.Roster;
 import io.drpml.bootstrap.Signals;
+import io.drpml.engine.Driver;
 import io.drpml.engine.Endpoint;
 import io.drpml.engine.Engine;
 import io.drpml.engine.Hosts;
@@ -16,10 +17,11 @@ import io.drpml.faultinject.FaultCount;
 import io.drpml.faultinject.FaultInjector;
 import io.drpml.faultinject.FaultKind;
 import io.drpml.faultinject.FaultPlan;
+import io.drpml.faultinject.program.SimProcess;
+import io.drpml.faultinject.sim.Simulation;
 import io.drpml.progress.ThreadedDriver;
 import io.drpml.transport.MonotonicClock;
 import io.drpml.transport.Rail;
-import io.drpml.transport.StreamFilter;
 import io.drpml.transport.Transport;
 import io.drpml.wire.Identity;
 import java.time.Duration;
@@ -28,6 +30,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
@@ -45,15 +49,31 @@ public final class Job implements AutoCloseable {
   /** A launcher gives a process one place, which cannot be taken twice. */
   private static final AtomicBoolean PLACE_TAKEN = new AtomicBoolean();
 
-  private final long startNanos = MonotonicClock.nowNanos();
   private final Settings settings;
   private final String id;
   private final Hosts hosts;
-  private final List<String> railNames;
-  private final ThreadedDriver driver;
+
+  private final Driver driver;
   private final Engine engine;
   private final Communicator world;
   private final FaultInjector injector;
+  private final Supplier<Duration> clock;
+  private final IntConsumer exit;
+  private final Runnable leave;
+
+  private Job(SimProcess process, Settings defaults) {
+    world = process.join(defaults);
+    Simulation sim = process.simulation();
+    settings = sim.settings(process.rank());
+    id = "sim-" + settings.get(Setting.SEED);
+    hosts = rank -> "sim";
+    injector = sim.injector(process.rank());
+    engine = sim.engine(process.rank());
+    driver = engine.driver();
+    clock = process::now;
+    exit = process::abort;
+    leave = process::close;
+  }
 
   private Job(
       int rank,
@@ -61,6 +81,7 @@ public final class Job implements AutoCloseable {
       Listening sockets,
       Settings settings,
       UnaryOperator<Transport> decorator) {
+    long startNanos = MonotonicClock.nowNanos();
     this.settings = settings;
     id = roster.jobId();
     hosts = roster.hostsSeenFrom(rank);
@@ -68,18 +89,17 @@ public final class Job implements AutoCloseable {
     FaultPlan plan = FaultPlan.parse(settings.get(Setting.FAULTS)).checkRanks(self.size());
     injector = new FaultInjector(plan, settings.get(Setting.SEED), rank, startNanos);
     List<Rail> rails =
-        sockets
-            .toRails(
-                rank, roster, plan.isEmpty() ? rail -> StreamFilter.NONE : injector::streamFilter)
-            .stream()
+        sockets.toRails(rank, roster, injector::streamFilter).stream()
             .map(rail -> rail.through(decorator.apply(rail.transport())))
             .toList();
-    railNames = rails.stream().map(Rail::name).toList();
-    List<Rail> faulty = injector.wrap(rails);
-    driver =
+    ThreadedDriver threaded =
         ThreadedDriver.start(
-            self, settings, plan.isEmpty() ? rails : faulty, hosts, roster.ranksOnMachineOf(rank));
-    engine = driver.engine();
+            self, settings, injector.wrap(rails), hosts, roster.ranksOnMachineOf(rank));
+    driver = threaded;
+    engine = threaded.engine();
+    clock = () -> Duration.ofNanos(MonotonicClock.nowNanos() - startNanos);
+    exit = System::exit;
+    leave = threaded::close;
     world = Endpoint.world(engine);
   }
 
@@ -95,6 +115,10 @@ public final class Job implements AutoCloseable {
    * Like {@link #join()}. {@code DRPML_*} variables, and so {@code --set}, override the settings.
    */
   public static Job join(Settings defaults) {
+    Optional<SimProcess> simulated = SimProcess.current();
+    if (simulated.isPresent()) {
+      return new Job(simulated.get(), defaults);
+    }
     Settings settings = defaults.withEnvironment(System.getenv());
     Optional<Placement> launched = Placement.fromEnvironment(System.getenv());
     if (launched.isEmpty()) {
@@ -162,9 +186,9 @@ public final class Job implements AutoCloseable {
     return id;
   }
 
-  /** The time since this rank joined. */
+  /** The time since this rank joined; in the simulator, virtual time. */
   public Duration now() {
-    return Duration.ofNanos(MonotonicClock.nowNanos() - startNanos);
+    return clock.get();
   }
 
   /** The name of the host that a rank of the world runs on. */
@@ -186,6 +210,12 @@ public final class Job implements AutoCloseable {
     return driver.locked(engine::paths);
   }
 
+  /** Replaces the fault plan for what this rank sends. Its times still count from the join. */
+  public void setFaults(FaultPlan plan) {
+    plan.checkRanks(world.size());
+    driver.runLocked(() -> injector.setPlan(plan));
+  }
+
   /** What the fault plan has done to the frames that this rank sent. */
   public FaultCount injected(FaultKind kind) {
     return driver.locked(() -> injector.count(kind));
@@ -193,7 +223,8 @@ public final class Job implements AutoCloseable {
 
   /** The same, on one of its {@link #paths}. */
   public FaultCount injected(FaultKind kind, PathStatus path) {
-    return driver.locked(() -> injector.count(kind, path.peer(), railNames.indexOf(path.rail())));
+    return driver.locked(
+        () -> injector.count(kind, path.peer(), injector.railNames().indexOf(path.rail())));
   }
 
   /**
@@ -221,9 +252,12 @@ public final class Job implements AutoCloseable {
     return driver.locked(engine::describe);
   }
 
-  /** Ends this process at once, with no leave-taking. Its launcher, or the others, see it fail. */
+  /**
+   * Ends this process at once, with no leave-taking. Its launcher, or the others, see it fail. In
+   * the simulator, it ends the whole run.
+   */
   public void abort(int status) {
-    System.exit(status);
+    exit.accept(status);
   }
 
   /**
@@ -235,6 +269,6 @@ public final class Job implements AutoCloseable {
    */
   @Override
   public void close() {
-    driver.close();
+    leave.run();
   }
 }

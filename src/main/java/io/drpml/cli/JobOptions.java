@@ -2,6 +2,7 @@ package io.drpml.cli;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.base.Ascii;
 import io.drpml.Setting;
 import io.drpml.Settings;
 import io.drpml.bootstrap.Placement;
@@ -24,10 +25,13 @@ final class JobOptions {
   /** More JVMs than this on one machine is a typing mistake. */
   private static final int MAX_LOCAL_RANKS = 1024;
 
+  /** Each takes a thread. */
+  private static final int MAX_SIMULATED_RANKS = 16_384;
+
   @Option(
       names = "--transport",
-      paramLabel = "gm|tcp|gm,tcp",
-      description = "The transport (default: gm).")
+      paramLabel = "gm|tcp|gm,tcp|sim",
+      description = "The transport (default: gm). sim runs a program in virtual time.")
   private @Nullable String transport;
 
   @Option(
@@ -58,16 +62,27 @@ final class JobOptions {
   /** Checks everything that can be checked before a rank starts. */
   Settings settings(int ranks) {
     checkArgument(
-        ranks >= 1 && ranks <= MAX_LOCAL_RANKS,
-        "-n %s is out of range: it must be from 1 to %s",
-        ranks,
-        MAX_LOCAL_RANKS);
+        !isSimulated(),
+        "--transport sim is for run; this command measures real sockets in real time. See also drpml sim");
+    return settingsForRun(ranks);
+  }
+
+  boolean isSimulated() {
+    return transport != null && Ascii.equalsIgnoreCase(transport.strip(), "sim");
+  }
+
+  /** As {@link #settings}, for a command that can also use the simulator. */
+  Settings settingsForRun(int ranks) {
+    int most = isSimulated() ? MAX_SIMULATED_RANKS : MAX_LOCAL_RANKS;
+    checkArgument(
+        ranks >= 1 && ranks <= most, "-n %s is out of range: it must be from 1 to %s", ranks, most);
     warnOfUnknownVariables();
     Settings settings = Settings.defaults().withEnvironment(System.getenv());
     for (Map.Entry<String, String> change : changes.entrySet()) {
       settings = settings.with(change.getKey(), change.getValue());
     }
-    settings = transport == null ? settings : settings.with(Setting.TRANSPORT, transport);
+    settings =
+        transport == null || isSimulated() ? settings : settings.with(Setting.TRANSPORT, transport);
     settings = seed == null ? settings : settings.with(Setting.SEED, seed);
     settings =
         faults.isEmpty() ? settings : settings.with(Setting.FAULTS, String.join("\n", faults));

@@ -1,11 +1,16 @@
 package io.drpml.cli;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import io.drpml.Settings;
 import io.drpml.cli.launch.ExitStatus;
 import io.drpml.cli.launch.Launcher;
 import io.drpml.cli.launch.Program;
 import io.drpml.cli.launch.SourceFile;
+import io.drpml.cli.sim.Run;
+import io.drpml.faultinject.sim.Network;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,6 +40,13 @@ final class RunCommand implements Callable<Integer> {
       description = "Where the program's classes are (default: here).")
   private String classPath = ".";
 
+  @Option(
+      names = "--network",
+      paramLabel = "LINKS",
+      description =
+          "With --transport sim: a rail, such as \"latency 50us rate 1gbit queue 256KiB mtu 1464\".")
+  private List<String> networks = new ArrayList<>();
+
   @Mixin private JobOptions job = new JobOptions();
 
   @Parameters(
@@ -48,19 +60,41 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Settings settings = job.settings(ranks);
-    List<String> entries = new ArrayList<>(Splitter.on(File.pathSeparator).splitToList(classPath));
+    Settings settings = job.settingsForRun(ranks);
+    if (job.isSimulated()) {
+      networks.forEach(Network::parse);
+      return SimulatorLaunch.run(
+          new Run(ranks, networks),
+          settings,
+          job.jvmOptions,
+          classPath,
+          Lists.asList(main, arguments.toArray(String[]::new)));
+    }
+    checkArgument(
+        networks.isEmpty(), "--network is for --transport sim; on real sockets, use --faults");
     try (Launcher launcher = new Launcher()) {
-      String mainClass = main;
-      if (main.endsWith(".java")) {
-        Path classes = Files.createDirectory(launcher.directory().resolve("classes"));
-        mainClass = SourceFile.compile(Path.of(main), entries, classes);
-        entries.add(0, classes.toString());
-      }
       return launcher
-          .run(ranks, settings, new Program(job.jvmOptions, entries, mainClass, arguments))
+          .run(ranks, settings, prepare(launcher, job.jvmOptions, classPath, main, arguments))
           .map(Launcher.Exit::status)
           .orElse(ExitStatus.OK);
     }
+  }
+
+  /** A source file is compiled into the launcher's directory. */
+  static Program prepare(
+      Launcher launcher,
+      List<String> jvmOptions,
+      String classPath,
+      String main,
+      List<String> arguments)
+      throws IOException {
+    List<String> entries = new ArrayList<>(Splitter.on(File.pathSeparator).splitToList(classPath));
+    String mainClass = main;
+    if (main.endsWith(".java")) {
+      Path classes = Files.createDirectory(launcher.directory().resolve("classes"));
+      mainClass = SourceFile.compile(Path.of(main), entries, classes);
+      entries.add(0, classes.toString());
+    }
+    return new Program(jvmOptions, entries, mainClass, arguments);
   }
 }

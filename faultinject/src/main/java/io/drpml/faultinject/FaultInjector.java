@@ -44,12 +44,26 @@ public final class FaultInjector {
         .toList();
   }
 
-  /** Replaces the plan of wrapped rails. Counts go on, and held frames leave at their time. */
+  /** Replaces the plan. Counts go on, and held frames leave at their time. */
   public void setPlan(FaultPlan newPlan) {
-    plan = newPlan.checkRails(railNames);
+    plan = railNames.isEmpty() ? newPlan : newPlan.checkRails(railNames);
     for (int i = 0; i < railNames.size(); i++) {
       rail(i).follow(plan, railNames.get(i));
     }
+  }
+
+  /** Those that were wrapped, in order. */
+  public List<String> railNames() {
+    return railNames;
+  }
+
+  public FaultPlan plan() {
+    return plan;
+  }
+
+  /** How many faults of any kind have struck. */
+  public long applied() {
+    return rails.stream().mapToLong(RailFaults::applied).sum();
   }
 
   /** On all rails, to all peers. */

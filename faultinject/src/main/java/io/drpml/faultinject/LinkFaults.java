@@ -2,6 +2,7 @@ package io.drpml.faultinject;
 
 import com.google.common.hash.Hashing;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** The dice of the way to one peer on one rail, and what has come of them under every plan. */
@@ -53,5 +54,9 @@ final class LinkFaults {
   FaultCount count(FaultKind kind) {
     int index = kind.ordinal();
     return new FaultCount(chances[index], expected[index], applied[index]);
+  }
+
+  long applied() {
+    return Arrays.stream(applied).sum();
   }
 }

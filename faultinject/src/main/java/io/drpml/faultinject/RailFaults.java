@@ -3,6 +3,7 @@ package io.drpml.faultinject;
 import io.drpml.transport.Transport;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -75,5 +76,9 @@ final class RailFaults {
     return IntStream.range(0, links.size())
         .mapToObj(peer -> count(kind, peer))
         .reduce(FaultCount.NONE, FaultCount::plus);
+  }
+
+  long applied() {
+    return links.stream().filter(Objects::nonNull).mapToLong(LinkFaults::applied).sum();
   }
 }

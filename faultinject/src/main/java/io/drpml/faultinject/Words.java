@@ -94,4 +94,10 @@ public final class Words {
   public static String wordFor(Enum<?> choice) {
     return Ascii.toLowerCase(choice.name()).replace('_', '-');
   }
+
+  public int count(String owner) {
+    String word = next(owner, "a number");
+    checkArgument(word.matches("\\d{1,9}"), "'%s' needs a whole number, not '%s'", owner, word);
+    return Integer.parseInt(word);
+  }
 }

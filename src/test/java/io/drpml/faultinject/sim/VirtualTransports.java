@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 /** The simulator's transports with no engines on them. */
 public final class VirtualTransports {
   private final Timeline timeline = new Timeline();
-  private final Fabric fabric = new Fabric(timeline, Network.RACK);
+  private final Fabric fabric = new Fabric(timeline, Network.RACK, 0);
 
   public Transport next() {
     return fabric.attach(() -> {});

@@ -3,6 +3,7 @@ package io.drpml.faultinject.sim;
 import static com.google.common.base.Preconditions.checkArgument;
 import static io.drpml.transport.Transport.NEVER;
 
+import com.google.common.primitives.Ints;
 import io.drpml.transport.FrameSink;
 import io.drpml.transport.Memory;
 import io.drpml.transport.Priority;
@@ -15,13 +16,18 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Moves frames between simulated ranks, as the {@link Network} says. */
+/** Moves frames between simulated ranks on one rail, as the {@link Network} says. */
 final class Fabric {
   private static final int RECEIVE_BUFFER_BYTES = 64 << 20;
+  private static final long DIGEST_FACTOR = 0x9E3779B97F4A7C15L;
+  private static final Runnable UNWATCHED = () -> {};
+
+  final Network network;
 
   private final Timeline timeline;
-  private final Network network;
+  private final int rail;
   private final Transport.Limits limits;
   private final List<Host> hosts = new ArrayList<>();
   private final Map<List<Integer>, SimLink> links = new LinkedHashMap<>();
@@ -29,11 +35,16 @@ final class Fabric {
   /** Ranks take turns, so one buffer lends frames to them all. */
   private final Memory lending;
 
+  private @Nullable Wiretap tap;
+  private long framesSent;
+  private long framesArrived;
   private long queueDrops;
+  private long digest;
 
-  Fabric(Timeline timeline, Network network) {
+  Fabric(Timeline timeline, Network network, int rail) {
     this.timeline = timeline;
     this.network = network;
+    this.rail = rail;
     limits = new Transport.Limits(network.frameBytes(), RECEIVE_BUFFER_BYTES, false);
     lending = Memory.allocate(network.frameBytes());
   }
@@ -49,19 +60,84 @@ final class Fabric {
     Host from = hosts.get(source);
     Host to = hosts.get(destination);
     return links.computeIfAbsent(
-        List.of(source, destination), key -> new SimLink(frame -> from.emit(to, frame)));
+        List.of(source, destination), key -> new SimLink(frame -> from.emit(to, frame, UNWATCHED)));
   }
 
   Collection<SimLink> links() {
     return links.values();
   }
 
-  void refuseFramesFor(int rank) {
+  void tap(Wiretap newTap) {
+    tap = newTap;
+  }
+
+  /** The rank sends no more, and its host refuses what is sent to it. */
+  void remove(int rank) {
     hosts.get(rank).gone = true;
+    hosts.get(rank).inbox.clear();
+  }
+
+  long framesSent() {
+    return framesSent;
+  }
+
+  long framesArrived() {
+    return framesArrived;
   }
 
   long queueDrops() {
     return queueDrops;
+  }
+
+  long digest() {
+    return digest;
+  }
+
+  /** A frame on its way: first up its sender's link, then through its receiver's switch port. */
+  private final class Transit extends Timeline.Event {
+    private final Host to;
+    private final byte[] frame;
+    private final Runnable onArrival;
+    private boolean switched;
+
+    Transit(Host to, byte[] frame, Runnable onArrival) {
+      this.to = to;
+      this.frame = frame;
+      this.onArrival = onArrival;
+    }
+
+    @Override
+    void run() {
+      if (!switched) {
+        queueAtPort();
+      } else if (!to.gone) {
+        arrive();
+      }
+    }
+
+    private void queueAtPort() {
+      long freeNanos =
+          Math.max(to.portFreeNanos, timeline.nowNanos()) + network.portNanos(frame.length);
+      if (freeNanos - timeline.nowNanos() > network.portNanos(network.queueBytes())) {
+        queueDrops++;
+        return;
+      }
+      switched = true;
+      to.portFreeNanos = freeNanos;
+      timeline.scheduleBy(freeNanos + network.latency().toNanos(), this);
+    }
+
+    /** A frame starts with the checksum of its header, which has that of its payload. */
+    private void arrive() {
+      long contents = frame.length < Integer.BYTES ? 0 : Ints.fromByteArray(frame);
+      digest =
+          (Long.rotateLeft(digest, 29) + timeline.nowNanos() + (contents << 32) + frame.length)
+              * DIGEST_FACTOR;
+      framesArrived++;
+      to.inbox.addLast(frame);
+      to.onArrival.run();
+      onArrival.run();
+    }
   }
 
   private final class Host implements Transport {
@@ -71,6 +147,14 @@ final class Fabric {
     private long uplinkFreeNanos;
     private long portFreeNanos;
     private boolean gone;
+
+    private final Route wayHere =
+        new Route() {
+          @Override
+          public boolean isRefused() {
+            return gone;
+          }
+        };
 
     Host(int rank, Runnable onArrival) {
       this.rank = rank;
@@ -84,54 +168,40 @@ final class Fabric {
 
     @Override
     public Route route(int peer) {
-      return new Route() {
-        @Override
-        public boolean isRefused() {
-          return hosts.get(peer).gone;
-        }
-      };
+      return hosts.get(peer).wayHere;
     }
 
     @Override
     public boolean trySend(
         long nowNanos, int peer, Priority priority, ByteBuffer header, ByteBuffer payload) {
-      byte[] frame = new byte[header.remaining() + payload.remaining()];
+      int headerBytes = header.remaining();
+      byte[] frame = new byte[headerBytes + payload.remaining()];
       checkArgument(
           frame.length <= limits.frameBytes(),
           "a frame of %s bytes exceeds the limit",
           frame.length);
-      ByteBuffer.wrap(frame).put(header).put(payload);
+      if (gone) {
+        return true;
+      }
+      header.get(frame, 0, headerBytes);
+      payload.get(frame, headerBytes, frame.length - headerBytes);
+      framesSent++;
+      Host to = hosts.get(peer);
       SimLink link = links.isEmpty() ? null : links.get(List.of(rank, peer));
-      if (link == null) {
-        emit(hosts.get(peer), frame);
-      } else {
+      if (link != null) {
         link.carry(nowNanos, frame);
+      } else if (tap != null) {
+        tap.onFrame(rank, peer, rail, frame, (bytes, arrived) -> emit(to, bytes, arrived));
+      } else {
+        emit(to, frame, UNWATCHED);
       }
       return true;
     }
 
-    void emit(Host to, byte[] frame) {
+    void emit(Host to, byte[] frame, Runnable arrived) {
       uplinkFreeNanos =
           Math.max(uplinkFreeNanos, timeline.nowNanos()) + network.hostNanos(frame.length);
-      timeline.schedule(uplinkFreeNanos, () -> to.queueAtPort(frame));
-    }
-
-    private void queueAtPort(byte[] frame) {
-      long freeNanos =
-          Math.max(portFreeNanos, timeline.nowNanos()) + network.portNanos(frame.length);
-      if (freeNanos - timeline.nowNanos() > network.portNanos(network.queueBytes())) {
-        queueDrops++;
-        return;
-      }
-      portFreeNanos = freeNanos;
-      timeline.schedule(
-          freeNanos + network.latency().toNanos(),
-          () -> {
-            if (!gone) {
-              inbox.addLast(frame);
-              onArrival.run();
-            }
-          });
+      timeline.scheduleBy(uplinkFreeNanos, new Transit(to, frame, arrived));
     }
 
     @Override

@@ -1,7 +1,7 @@
 package io.drpml.faultinject.sim;
 
 import static com.google.common.base.Preconditions.checkState;
-import static io.drpml.transport.Transport.NEVER;
+import static java.util.Objects.requireNonNull;
 
 import io.drpml.Communicator;
 import io.drpml.Setting;
@@ -15,62 +15,142 @@ import io.drpml.faultinject.FaultInjector;
 import io.drpml.faultinject.FaultPlan;
 import io.drpml.transport.Rail;
 import io.drpml.wire.Identity;
-import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Drives one engine in virtual time. A wait on it runs the whole simulation. */
-final class SimRank implements Driver {
-  /** A wait with no time limit that takes this long will never end. */
-  private static final Duration HORIZON = Duration.ofHours(1);
-
-  final FaultInjector injector;
-  final Engine engine;
-  final Communicator world;
-
+/** Drives one engine in virtual time. Until it is started, frames for it wait. */
+final class SimRank extends Timeline.Event implements Driver {
+  private final Identity self;
   private final Timeline timeline;
-  private long wakeNanos = NEVER;
+  private final List<Rail> rails = new ArrayList<>();
+  private final List<Runnable> afterPause = new ArrayList<>();
+  private Caller caller;
+  private Settings settings;
+  private FaultInjector injector;
+  private @Nullable Engine engine;
+  private @Nullable Communicator world;
   private boolean paused;
+  private boolean crashed;
+  private boolean silent;
 
-  SimRank(
-      Identity self,
-      Settings settings,
-      FaultPlan plan,
-      Timeline timeline,
-      List<Fabric> fabrics,
-      IntUnaryOperator tiers) {
+  /** Rails on equal networks share a tier. */
+  SimRank(Identity self, Settings settings, Timeline timeline, List<Fabric> fabrics) {
+    this.self = self;
+    this.settings = settings;
     this.timeline = timeline;
-    injector = new FaultInjector(plan, settings.get(Setting.SEED), self.rank(), 0);
-    List<Rail> rails =
-        IntStream.range(0, fabrics.size())
-            .mapToObj(
-                i -> new Rail("sim" + i, tiers.applyAsInt(i), fabrics.get(i).attach(this::wakeNow)))
-            .toList();
+    List<Network> networks = fabrics.stream().map(fabric -> fabric.network).toList();
+    for (Fabric fabric : fabrics) {
+      rails.add(
+          new Rail(
+              "sim" + rails.size(),
+              networks.indexOf(fabric.network),
+              fabric.attach(this::wakeNow)));
+    }
+    caller = new StepwiseCaller(timeline, this);
+    injector = newInjector(planOf(settings));
+  }
+
+  void start() {
     engine = new Engine(self, settings, injector.wrap(rails), Hosts.UNKNOWN, this);
     world = Endpoint.world(engine);
+  }
+
+  /** The settings that the rank was made with override the defaults. */
+  void start(Settings defaults, Caller newCaller) {
+    Settings given = settings;
+    settings = defaults.withEnvironment(given.toEnvironment());
+    if (!settings.text(Setting.FAULTS).equals(given.text(Setting.FAULTS))
+        || !settings.text(Setting.SEED).equals(given.text(Setting.SEED))) {
+      injector = newInjector(injector.plan().isEmpty() ? planOf(settings) : injector.plan());
+    }
+    caller = newCaller;
+    start();
+    wakeNow();
+  }
+
+  boolean isStarted() {
+    return engine != null;
+  }
+
+  Engine engine() {
+    checkStarted();
+    return requireNonNull(engine);
+  }
+
+  Communicator world() {
+    checkStarted();
+    return requireNonNull(world);
+  }
+
+  Settings settings() {
+    return settings;
+  }
+
+  FaultInjector injector() {
+    return injector;
+  }
+
+  boolean isPaused() {
+    return paused;
+  }
+
+  boolean hasCrashed() {
+    return crashed;
   }
 
   void setPaused(boolean nowPaused) {
     paused = nowPaused;
     wakeNow();
+    if (!paused) {
+      afterPause.forEach(this::soon);
+      afterPause.clear();
+    }
+  }
+
+  void afterPause(Runnable action) {
+    afterPause.add(action);
+  }
+
+  void crash() {
+    crashed = true;
+  }
+
+  /** Its engine runs no more, though its program may. */
+  void silence() {
+    silent = true;
   }
 
   void wakeNow() {
-    wakeAt(timeline.nowNanos());
+    timeline.scheduleBy(0, this);
   }
 
   @Override
-  public void enter() {}
+  void run() {
+    if (engine != null && !paused && !crashed && !silent) {
+      engine.onWoken(timeline.nowNanos());
+      engine.progress(timeline.nowNanos());
+      timeline.scheduleBy(engine.nextDeadline(), this);
+    }
+  }
 
   @Override
+  public void enter() {
+    caller.enter();
+  }
+
+  /** A pass that is due now finds the next deadline itself, which takes a look at every peer. */
+  @Override
   public void exit() {
-    wakeAt(engine.nextDeadline());
+    if (!timeline.isDue(this)) {
+      timeline.scheduleBy(engine().nextDeadline(), this);
+    }
   }
 
   @Override
   public void onQueued(int destination, long bytes) {
     wakeNow();
+    caller.onQueued();
   }
 
   @Override
@@ -80,52 +160,41 @@ final class SimRank implements Driver {
 
   @Override
   public boolean isInterrupted() {
-    return false;
+    return caller.isInterrupted();
   }
 
   @Override
   public void poll() {
     wakeNow();
-    timeline.runUntil(() -> false, timeline.nowNanos());
+    caller.poll();
   }
 
   @Override
   public boolean await(Completion goal, long timeoutNanos, boolean interruptibly) {
     exit();
-    boolean met =
-        timeline.runUntil(
-            goal::isDone, timeline.nowNanos() + Math.min(timeoutNanos, HORIZON.toNanos()));
-    checkState(
-        met || timeoutNanos <= HORIZON.toNanos(),
-        "Rank %s still waits for %s after an hour",
-        engine.rank(),
-        goal);
-    return met;
+    return caller.await(goal, timeoutNanos, interruptibly);
   }
 
   @Override
   public void callBack(Runnable task) {
-    timeline.schedule(timeline.nowNanos(), task);
+    caller.callBack(task);
   }
 
-  private void wakeAt(long deadline) {
-    long nanos = Math.max(deadline, timeline.nowNanos());
-    if (nanos < wakeNanos) {
-      wakeNanos = nanos;
-      timeline.schedule(nanos, this::wake);
-    }
+  private FaultPlan planOf(Settings chosen) {
+    return FaultPlan.parse(chosen.get(Setting.FAULTS))
+        .checkRanks(self.size())
+        .checkRails(rails.stream().map(Rail::name).toList());
   }
 
-  private void wake() {
-    long nowNanos = timeline.nowNanos();
-    if (nowNanos != wakeNanos) {
-      return;
-    }
-    wakeNanos = NEVER;
-    if (!paused) {
-      engine.onWoken(nowNanos);
-      engine.progress(nowNanos);
-      wakeAt(engine.nextDeadline());
-    }
+  private FaultInjector newInjector(FaultPlan plan) {
+    return new FaultInjector(plan, settings.get(Setting.SEED), self.rank(), 0);
+  }
+
+  private void soon(Runnable action) {
+    timeline.schedule(0, action);
+  }
+
+  private void checkStarted() {
+    checkState(isStarted(), "Rank %s has not joined its job.", self.rank());
   }
 }

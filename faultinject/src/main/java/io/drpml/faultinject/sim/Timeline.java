@@ -1,20 +1,31 @@
 package io.drpml.faultinject.sim;
 
-import java.util.PriorityQueue;
+import static io.drpml.transport.Transport.NEVER;
+
+import java.util.Arrays;
 import java.util.function.BooleanSupplier;
 
 /** Virtual time: events run in order of time, and at the same time in the order scheduled. */
 final class Timeline {
-  private final PriorityQueue<Event> events = new PriorityQueue<>();
+  /**
+   * A binary heap. Each event knows its place, so a timer can be moved and leaves nothing stale.
+   */
+  private Event[] heap = new Event[64];
+
+  private int size;
   private long nowNanos;
   private long nextOrder;
 
-  private record Event(long nanos, long order, Runnable action) implements Comparable<Event> {
-    @Override
-    public int compareTo(Event other) {
-      return nanos != other.nanos
-          ? Long.compare(nanos, other.nanos)
-          : Long.compare(order, other.order);
+  /** Something that is scheduled at most once at a time. */
+  abstract static class Event {
+    private long nanos = NEVER;
+    private long order;
+    private int place = -1;
+
+    abstract void run();
+
+    private boolean precedes(Event other) {
+      return nanos != other.nanos ? nanos < other.nanos : order < other.order;
     }
   }
 
@@ -23,24 +34,78 @@ final class Timeline {
   }
 
   boolean isEmpty() {
-    return events.isEmpty();
+    return size == 0;
+  }
+
+  /** Whether the event will run before time moves on. */
+  boolean isDue(Event event) {
+    return event.nanos == nowNanos;
   }
 
   void schedule(long nanos, Runnable action) {
-    events.add(new Event(Math.max(nanos, nowNanos), nextOrder++, action));
+    scheduleBy(
+        nanos,
+        new Event() {
+          @Override
+          void run() {
+            action.run();
+          }
+        });
+  }
+
+  /** An event that is scheduled already can only become earlier. {@code NEVER} does nothing. */
+  void scheduleBy(long deadline, Event event) {
+    long nanos = Math.max(deadline, nowNanos);
+    if (nanos >= event.nanos) {
+      return;
+    }
+    event.nanos = nanos;
+    event.order = nextOrder++;
+    if (event.place < 0) {
+      heap = size == heap.length ? Arrays.copyOf(heap, 2 * size) : heap;
+      event.place = size++;
+    }
+    raise(event, event.place);
   }
 
   /** Returns whether the goal was met by the deadline; if not, the time is then the deadline. */
   boolean runUntil(BooleanSupplier goal, long deadline) {
     while (!goal.getAsBoolean()) {
-      if (events.isEmpty() || events.element().nanos() > deadline) {
-        nowNanos = deadline;
+      if (size == 0 || heap[0].nanos > deadline) {
+        nowNanos = Math.max(nowNanos, deadline);
         return false;
       }
-      Event event = events.remove();
-      nowNanos = event.nanos();
-      event.action().run();
+      takeFirst().run();
     }
     return true;
+  }
+
+  private Event takeFirst() {
+    Event first = heap[0];
+    Event last = heap[--size];
+    int hole = 0;
+    for (int child = 1; child < size; child = 2 * hole + 1) {
+      child += child + 1 < size && heap[child + 1].precedes(heap[child]) ? 1 : 0;
+      put(heap[child], hole);
+      hole = child;
+    }
+    raise(last, hole);
+    nowNanos = first.nanos;
+    first.nanos = NEVER;
+    first.place = -1;
+    return first;
+  }
+
+  private void raise(Event event, int from) {
+    int place = from;
+    for (; place > 0 && event.precedes(heap[(place - 1) / 2]); place = (place - 1) / 2) {
+      put(heap[(place - 1) / 2], place);
+    }
+    put(event, place);
+  }
+
+  private void put(Event event, int place) {
+    heap[place] = event;
+    event.place = place;
   }
 }

@@ -1,0 +1,43 @@
+package io.drpml.cli;
+
+import io.drpml.Settings;
+import io.drpml.cli.sim.Task;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Option;
+
+/** The options of the commands that may test a program in the simulator. */
+final class ProgramOptions {
+  private static final String HERE = ".";
+
+  @Option(
+      names = {"-cp", "--class-path"},
+      paramLabel = "PATH",
+      description = "Where the program's classes are (default: here).")
+  private String classPath = HERE;
+
+  @Option(
+      names = "--jvm-option",
+      paramLabel = "OPTION",
+      description = "Goes to the simulator's JVM, such as --jvm-option=-Xmx2g.")
+  private List<String> jvmOptions = new ArrayList<>();
+
+  int launch(Task task, List<String> program) throws IOException, InterruptedException {
+    return SimulatorLaunch.run(task, Settings.defaults(), jvmOptions, classPath, program);
+  }
+
+  /** The words that give another command the same program, quoted for a shell. */
+  String asTyped(List<String> program) {
+    List<String> words =
+        new ArrayList<>(classPath.equals(HERE) ? List.of() : List.of("-cp", classPath));
+    if (program.stream().anyMatch(word -> word.startsWith("-"))) {
+      words.add("--");
+    }
+    words.addAll(program);
+    return words.stream()
+        .map(word -> word.matches("[\\w./:=+-]+") ? word : "'" + word.replace("'", "'\\''") + "'")
+        .collect(Collectors.joining(" "));
+  }
+}

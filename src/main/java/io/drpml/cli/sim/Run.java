@@ -1,0 +1,59 @@
+package io.drpml.cli.sim;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
+import io.drpml.DrpmlException;
+import io.drpml.PeerFailedException;
+import io.drpml.Settings;
+import io.drpml.WaitTimeoutException;
+import io.drpml.cli.launch.ExitStatus;
+import io.drpml.faultinject.program.Main;
+import io.drpml.faultinject.program.Outcome;
+import io.drpml.faultinject.program.SimulatedJob;
+import io.drpml.faultinject.sim.Network;
+import io.drpml.faultinject.sim.Simulation;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** {@code drpml run --transport sim}. The settings come in the environment, as a rank's do. */
+public record Run(int ranks, List<String> networks) implements Task {
+  @Override
+  public int run(@Nullable Main program) {
+    Simulation.Builder builder =
+        Simulation.ofRanks(ranks).settings(Settings.defaults().withEnvironment(System.getenv()));
+    if (!networks.isEmpty()) {
+      builder.rails(networks.stream().map(Network::parse).toArray(Network[]::new));
+    }
+    return report(new SimulatedJob(builder).runMain(requireNonNull(program)));
+  }
+
+  /** Says what went wrong, and returns the exit status that real ranks would give. */
+  private static int report(Outcome outcome) {
+    if (outcome.thrown().isEmpty() && !outcome.succeeded()) {
+      System.err.println("drpml: " + outcome.report());
+    }
+    outcome
+        .thrown()
+        .forEach(
+            (rank, failure) ->
+                System.err.println(
+                    "drpml: rank "
+                        + rank
+                        + ": "
+                        + (failure instanceof DrpmlException
+                            ? failure.getMessage()
+                            : Throwables.getStackTraceAsString(failure).stripTrailing())));
+    return switch (outcome.ending()) {
+      case FINISHED -> ExitStatus.OK;
+      case THREW -> {
+        Throwable first = outcome.thrown().values().iterator().next();
+        yield first instanceof PeerFailedException || first instanceof WaitTimeoutException
+            ? ExitStatus.LOST_PEER
+            : ExitStatus.WRONG;
+      }
+      case ABORTED -> outcome.abortStatus();
+      case DEADLOCKED, STALLED -> ExitStatus.LOST_PEER;
+    };
+  }
+}

@@ -1,0 +1,46 @@
+package io.drpml.cli.sim;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.drpml.cli.launch.ExitStatus;
+import io.drpml.cli.launch.RankMain;
+import io.drpml.faultinject.program.Main;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A command's work in the simulator. It is handed to a JVM of its own, which has the program on its
+ * class path, the flags of a rank, and the optimising compiler that the launcher does without.
+ */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
+@JsonSubTypes({
+  @JsonSubTypes.Type(Run.class),
+  @JsonSubTypes.Type(Search.class),
+  @JsonSubTypes.Type(Replay.class)
+})
+public interface Task {
+  /** Returns the exit status. */
+  int run(@Nullable Main program) throws IOException, InterruptedException;
+
+  default String toArgument() throws IOException {
+    return new ObjectMapper().writeValueAsString(this);
+  }
+
+  /** {@code TASK [MAIN_CLASS ARGUMENTS...]} */
+  static void main(String[] arguments) throws InterruptedException {
+    int status;
+    try (MainClass program =
+        arguments.length == 1
+            ? null
+            : new MainClass(
+                List.of(), arguments[1], List.of(arguments).subList(2, arguments.length))) {
+      status = new ObjectMapper().readValue(arguments[0], Task.class).run(program);
+    } catch (IllegalArgumentException | IOException e) {
+      System.err.println("drpml: " + (e instanceof IOException ? e : e.getMessage()));
+      status = ExitStatus.BAD_USAGE;
+    }
+    RankMain.exitExplained(status);
+  }
+}
