@@ -110,6 +110,15 @@
       <optional>true</optional>
     </dependency>
 
+    <!-- Only the property-testing kit needs it, and its users bring their own. -->
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik-api</artifactId>
+      <version>1.9.3</version>
+      <scope>provided</scope>
+      <optional>true</optional>
+    </dependency>
+
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>

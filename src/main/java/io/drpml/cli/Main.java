@@ -26,6 +26,8 @@ import picocli.CommandLine.ParameterException;
       ReportCommand.class,
       RunCommand.class,
       BenchCommand.class,
+      SimCommand.class,
+      ReplayCommand.class,
       InfoCommand.class,
       ClasspathCommand.class
     },
