@@ -271,6 +271,8 @@
                   <mainClass>io.drpml.cli.Main</mainClass>
                   <manifestEntries>
                     <Implementation-Version>${project.version}</Implementation-Version>
+                    <Add-Opens>java.base/java.lang.reflect</Add-Opens>
+                    <Add-Exports>java.base/jdk.internal.ref java.base/sun.nio.ch</Add-Exports>
                     <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
                   </manifestEntries>
                 </transformer>

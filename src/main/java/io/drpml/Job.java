@@ -119,7 +119,11 @@ public final class Job implements AutoCloseable {
     if (simulated.isPresent()) {
       return new Job(simulated.get(), defaults);
     }
-    Settings settings = defaults.withEnvironment(System.getenv());
+    return joinIgnoringVariables(defaults.withEnvironment(System.getenv()));
+  }
+
+  /** For a program that has applied the {@code DRPML_*} settings itself, and changed some since. */
+  public static Job joinIgnoringVariables(Settings settings) {
     Optional<Placement> launched = Placement.fromEnvironment(System.getenv());
     if (launched.isEmpty()) {
       return local(1, settings).get(0);

@@ -159,7 +159,8 @@ record Coordinator(HostAndPort address) implements Venue {
   }
 
   private Roster attend(Meeting meeting) throws InterruptedException {
-    String trouble;
+    String trouble = "";
+    boolean turnedAway = false;
     do {
       try (Socket socket = new Socket()) {
         socket.connect(new InetSocketAddress(address.getHost(), address.getPort()), CALL_MILLIS);
@@ -177,8 +178,9 @@ record Coordinator(HostAndPort address) implements Venue {
             .openRoster(secret, answer)
             .orElseThrow(() -> new IOException("its roster is not of this job"));
       } catch (IOException e) {
+        turnedAway |= e instanceof EOFException;
         trouble =
-            e instanceof EOFException
+            turnedAway
                 ? "it hung up, as it does when DRPML_SECRET or the job's size differs"
                 : e.toString();
       }

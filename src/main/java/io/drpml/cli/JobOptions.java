@@ -3,6 +3,7 @@ package io.drpml.cli;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
 import io.drpml.Setting;
 import io.drpml.Settings;
 import io.drpml.bootstrap.Placement;
@@ -61,10 +62,23 @@ final class JobOptions {
 
   /** Checks everything that can be checked before a rank starts. */
   Settings settings(int ranks) {
+    checkReal();
+    return settingsForRun(ranks);
+  }
+
+  /** For a process that a scheduler has started as one of so many ranks. */
+  Settings settingsAsRank(int ranks) {
+    checkReal();
+    checkArgument(
+        jvmOptions.isEmpty(),
+        "--jvm-option comes too late for a rank that a scheduler has started; set JDK_JAVA_OPTIONS");
+    return gather(ranks);
+  }
+
+  private void checkReal() {
     checkArgument(
         !isSimulated(),
         "--transport sim is for run; this command measures real sockets in real time. See also drpml sim");
-    return settingsForRun(ranks);
   }
 
   boolean isSimulated() {
@@ -76,6 +90,15 @@ final class JobOptions {
     int most = isSimulated() ? MAX_SIMULATED_RANKS : MAX_LOCAL_RANKS;
     checkArgument(
         ranks >= 1 && ranks <= most, "-n %s is out of range: it must be from 1 to %s", ranks, most);
+    Settings settings = gather(ranks);
+    if (!isSimulated() && settings.get(Setting.INTERFACES).isEmpty()) {
+      FaultPlan.parse(settings.get(Setting.FAULTS))
+          .checkRails(Splitter.on(',').splitToList(settings.get(Setting.TRANSPORT)));
+    }
+    return settings;
+  }
+
+  private Settings gather(int ranks) {
     warnOfUnknownVariables();
     Settings settings = Settings.defaults().withEnvironment(System.getenv());
     for (Map.Entry<String, String> change : changes.entrySet()) {

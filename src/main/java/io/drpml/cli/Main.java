@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.drpml.Quantities;
 import io.drpml.cli.launch.ExitStatus;
+import io.drpml.cli.soak.SizeMix;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;
@@ -51,6 +52,7 @@ public final class Main {
             .setExpandAtFiles(false)
             .setCaseInsensitiveEnumValuesAllowed(true)
             .registerConverter(Duration.class, converter(Quantities::parseDuration))
+            .registerConverter(SizeMix.class, converter(SizeMix::parse))
             .setParameterExceptionHandler((e, arguments) -> refuse(e.getCommandLine(), explain(e)))
             .setExecutionExceptionHandler(
                 (e, failed, parsed) -> {

@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import io.drpml.Settings;
+import io.drpml.bootstrap.Placement;
 import io.drpml.cli.launch.ExitStatus;
 import io.drpml.cli.launch.Launcher;
 import io.drpml.cli.launch.Program;
@@ -17,7 +18,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -32,7 +36,7 @@ final class RunCommand implements Callable<Integer> {
       names = {"-n", "--ranks"},
       paramLabel = "RANKS",
       description = "How many (default: 2).")
-  private int ranks = 2;
+  private @Nullable Integer givenRanks;
 
   @Option(
       names = {"-cp", "--class-path"},
@@ -47,6 +51,11 @@ final class RunCommand implements Callable<Integer> {
           "With --transport sim: a rail, such as \"latency 50us rate 1gbit queue 256KiB mtu 1464\".")
   private List<String> networks = new ArrayList<>();
 
+  @Option(
+      names = "--keep-survivors",
+      description = "Lets the other ranks go on when one fails, instead of stopping the job.")
+  private boolean keepSurvivors;
+
   @Mixin private JobOptions job = new JobOptions();
 
   @Parameters(
@@ -60,6 +69,13 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
+    checkArgument(
+        givenRanks != null
+            || Placement.fromEnvironment(System.getenv())
+                .filter(place -> place.size() > 1)
+                .isEmpty(),
+        "run starts ranks of its own. To be one of the scheduler's, start the program with java -cp \"$(drpml classpath)\":CLASSES; or give -n");
+    int ranks = Objects.requireNonNullElse(givenRanks, 2);
     Settings settings = job.settingsForRun(ranks);
     if (job.isSimulated()) {
       networks.forEach(Network::parse);
@@ -73,10 +89,12 @@ final class RunCommand implements Callable<Integer> {
     checkArgument(
         networks.isEmpty(), "--network is for --transport sim; on real sockets, use --faults");
     try (Launcher launcher = new Launcher()) {
-      return launcher
-          .run(ranks, settings, prepare(launcher, job.jvmOptions, classPath, main, arguments))
-          .map(Launcher.Exit::status)
-          .orElse(ExitStatus.OK);
+      Program program = prepare(launcher, job.jvmOptions, classPath, main, arguments);
+      Optional<Launcher.Exit> failure =
+          keepSurvivors
+              ? launcher.runToEnd(ranks, settings, program).stream().findFirst()
+              : launcher.run(ranks, settings, program);
+      return failure.map(Launcher.Exit::status).orElse(ExitStatus.OK);
     }
   }
 

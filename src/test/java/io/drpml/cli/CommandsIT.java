@@ -71,9 +71,9 @@ class CommandsIT {
         Drpml.run("soak", "-n", "2", "--faults", "loss 100%", "--set", "peer.timeout=200ms");
 
     assertThat(outcome.status()).isEqualTo(ExitStatus.LOST_PEER);
-    assertThat(outcome.err().lines())
-        .isNotEmpty()
-        .allMatch(line -> line.contains("has heard nothing from rank"));
+    assertThat(outcome.err())
+        .contains("has heard nothing from rank", "never answered", "PREFLIGHT");
+    assertThat(outcome.out()).containsOnlyOnce("Soak FAILED");
   }
 
   @ParameterizedTest

@@ -1,10 +1,15 @@
 package io.drpml.cli.launch;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Iterables;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import io.drpml.Setting;
 import io.drpml.Settings;
 import io.drpml.bootstrap.Interfaces;
 import io.drpml.bootstrap.Placement;
+import io.drpml.bootstrap.Signals;
 import io.drpml.transport.MonotonicClock;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,8 +19,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.LoggerFactory;
 
 /** Runs one job as processes on this machine. Closing it, or the JVM's end, stops them all. */
@@ -27,7 +34,9 @@ public final class Launcher implements AutoCloseable {
   private static final Duration TERMINATION = Duration.ofSeconds(2);
 
   private final Path directory = Files.createTempDirectory("drpml-");
-  private final List<Process> ranks = new ArrayList<>();
+  private final List<Process> ranks = new CopyOnWriteArrayList<>();
+  private final BlockingQueue<Exit> exits = new LinkedBlockingQueue<>();
+  private volatile boolean allStarted;
   private boolean closed;
 
   /** How a rank ended, and whether it has itself said why. */
@@ -45,39 +54,49 @@ public final class Launcher implements AutoCloseable {
   /** Waits for all ranks, or for the first that fails. Rank 0 gets standard input. */
   public Optional<Exit> run(int size, Settings settings, Program program)
       throws IOException, InterruptedException {
-
-    BlockingQueue<Exit> exits = new LinkedBlockingQueue<>();
-    for (int rank = 0; rank < size; rank++) {
-      int number = rank;
-      Process process = start(rank, size, settings, program);
-      var unused =
-          process
-              .onExit()
-              .thenRun(
-                  () ->
-                      exits.add(
-                          new Exit(
-                              number,
-                              process.exitValue(),
-                              Files.exists(explanationMark(directory, number)))));
-    }
+    startAll(size, settings, program);
     for (int i = 0; i < size; i++) {
       Exit exit = exits.take();
       if (exit.status() != ExitStatus.OK) {
         awaitAll(GRACE);
-        awaitShutdownIfBegun();
-        if (!exit.explained()) {
-          System.err.println(
-              "drpml: rank "
-                  + exit.rank()
-                  + " ended with status "
-                  + exit.status()
-                  + ", so the job was stopped.");
-        }
+        announce(exit, "so the job was stopped");
         return Optional.of(exit);
       }
     }
     return Optional.empty();
+  }
+
+  /** Lets the others go on when a rank fails. Returns the failures, in order. */
+  public List<Exit> runToEnd(int size, Settings settings, Program program)
+      throws IOException, InterruptedException {
+    startAll(size, settings, program);
+    return awaitSurvivors(size, Optional.empty());
+  }
+
+  /**
+   * Like {@link #runToEnd}, for ranks that end together. Once most have, one that is stopped or
+   * hung gets only {@code peer.timeout} more.
+   */
+  public List<Exit> runToQuorum(int size, Settings settings, Program program)
+      throws IOException, InterruptedException {
+    startAll(size, settings, program);
+    return awaitSurvivors(
+        size, Optional.of(settings.get(Setting.PEER_TIMEOUT).plus(TERMINATION.multipliedBy(size))));
+  }
+
+  /** The first SIGTERM or Ctrl-C only asks the ranks to end. A second stops them. */
+  public void passOnStopSignals() {
+    AtomicBoolean asked = new AtomicBoolean();
+    for (String signal : List.of("TERM", "INT")) {
+      Signals.handle(
+          signal,
+          () -> {
+            if (asked.getAndSet(true) || !allStarted) {
+              System.exit(ExitStatus.LOST_PEER);
+            }
+            ranks.forEach(rank -> rank.toHandle().destroy());
+          });
+    }
   }
 
   @Override
@@ -103,6 +122,72 @@ public final class Launcher implements AutoCloseable {
       MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);
     } catch (IOException e) {
       LoggerFactory.getLogger(Launcher.class).debug("Could not remove {}", directory, e);
+    }
+  }
+
+  private void startAll(int size, Settings settings, Program program)
+      throws IOException, InterruptedException {
+    Signals.handle(Signals.STATUS, this::askRanksForStatus);
+    for (int rank = 0; rank < size; rank++) {
+      int number = rank;
+      var unused =
+          start(rank, size, settings, program)
+              .onExit()
+              .thenAccept(
+                  process ->
+                      exits.add(
+                          new Exit(
+                              number,
+                              process.exitValue(),
+                              Files.exists(explanationMark(directory, number)))));
+    }
+    allStarted = true;
+  }
+
+  private List<Exit> awaitSurvivors(int size, Optional<Duration> lastWait)
+      throws InterruptedException {
+    List<Exit> failures = new ArrayList<>();
+    int orderly = 0;
+    for (int running = size; running > 0; running--) {
+      Exit exit =
+          lastWait.isPresent() && orderly >= running
+              ? exits.poll(lastWait.get().toMillis(), TimeUnit.MILLISECONDS)
+              : exits.take();
+      if (exit == null) {
+        System.err.println("drpml: the ranks that did not end with the others were stopped.");
+        failures.add(
+            new Exit(Iterables.indexOf(ranks, Process::isAlive), ExitStatus.LOST_PEER, false));
+        break;
+      }
+      orderly += exit.explained() ? 1 : 0;
+      if (exit.status() != ExitStatus.OK) {
+        announce(exit, running > 1 ? "and the others go on" : "as the last");
+        failures.add(exit);
+      }
+    }
+    return failures;
+  }
+
+  private void announce(Exit exit, String consequence) throws InterruptedException {
+    awaitShutdownIfBegun();
+    if (!exit.explained()) {
+      System.err.println(
+          "drpml: rank %s ended with status %s, %s."
+              .formatted(exit.rank(), exit.status(), consequence));
+    }
+  }
+
+  /** Java can send no other signals than those that end a process. */
+  private void askRanksForStatus() {
+    String pids =
+        ranks.stream()
+            .filter(Process::isAlive)
+            .map(rank -> String.valueOf(rank.pid()))
+            .collect(joining(" "));
+    try {
+      new ProcessBuilder("sh", "-c", "kill -" + Signals.STATUS + " " + pids).start();
+    } catch (IOException e) {
+      System.err.println("drpml: cannot pass the signal on: " + e.getMessage());
     }
   }
 

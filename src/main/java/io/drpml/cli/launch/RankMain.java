@@ -7,7 +7,9 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.drpml.DrpmlException;
 import io.drpml.PeerFailedException;
 import io.drpml.WaitTimeoutException;
+import io.drpml.bootstrap.Daemons;
 import io.drpml.bootstrap.Placement;
+import io.drpml.bootstrap.Signals;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Files;
@@ -29,10 +31,10 @@ public final class RankMain {
 
   public static void main(String[] arguments) throws ReflectiveOperationException {
     Placement placement = placement();
-    Thread watchdog =
-        new Thread(() -> outliveNoLauncher(Long.parseLong(arguments[0])), "drpml-watchdog");
-    watchdog.setDaemon(true);
-    watchdog.start();
+    Signals.handle(
+        Signals.STATUS,
+        () -> System.err.println("Rank " + placement.rank() + " has not called Job.join yet."));
+    Daemons.start("drpml-watchdog", () -> outliveNoLauncher(Long.parseLong(arguments[0])));
     // Once this process has ended, the launcher can no longer tell which were its children.
     Runtime.getRuntime().addShutdownHook(new Thread(RankMain::killDescendants));
 

@@ -1,60 +1,211 @@
 package io.drpml.cli.soak;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Ascii;
+import com.google.common.io.MoreFiles;
+import com.google.common.net.HostAndPort;
+import io.drpml.DrpmlException;
 import io.drpml.Job;
+import io.drpml.PeerFailedException;
 import io.drpml.Setting;
+import io.drpml.Settings;
+import io.drpml.WaitTimeoutException;
+import io.drpml.bootstrap.Signals;
+import io.drpml.cli.Json;
 import io.drpml.cli.launch.ExitStatus;
 import io.drpml.cli.launch.RankMain;
+import io.drpml.cli.metrics.MetricsEndpoint;
+import io.drpml.cli.records.Ending;
+import io.drpml.cli.records.RankInfo;
+import io.drpml.cli.records.Recorder;
+import java.io.IOException;
 import java.io.PrintStream;
-import java.time.Duration;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
-/** One rank of {@code drpml soak}: {@code DURATION JSON}. Rank 0 prints for the whole job. */
+/** One rank of {@code drpml soak}, with its signals, records and metrics. */
 public final class SoakRank {
-  /** Keeps the log of a soak of days to this many lines. */
-  private static final int MAX_PROGRESS_LINES = 1000;
-
-  private final Job job;
+  private final SoakPlan plan;
   private final PrintStream log;
-  private final long secondsPerLine;
-  private long linesShown;
-  private @Nullable Report latest;
+  private final Consumer<Summary> teller;
+  private volatile boolean stopAsked;
 
-  private SoakRank(Job job, Duration duration, PrintStream log) {
-    this.job = job;
+  /** Only the rank that speaks for the job calls the teller. */
+  SoakRank(SoakPlan plan, PrintStream log, Consumer<Summary> teller) {
+    this.plan = plan;
     this.log = log;
-    secondsPerLine = Math.max(1, duration.toSeconds() / MAX_PROGRESS_LINES);
+    this.teller = teller;
   }
 
+  /** As a rank of a local job: {@code PLAN DIRECTORY}. It leaves its summary there. */
   public static void main(String[] arguments) {
-    int status;
-    try (Job job = Job.join()) {
-      status =
-          run(
-              job,
-              Duration.parse(arguments[0]),
-              Boolean.parseBoolean(arguments[1]),
-              System.out,
-              System.err);
-    }
-    RankMain.exitExplained(status);
+    SoakPlan plan = Json.parse(arguments[0], SoakPlan.class);
+    SoakRank rank =
+        new SoakRank(
+            plan, inUtf8(System.err), summary -> leave(summary, plan, Path.of(arguments[1])));
+    RankMain.exitExplained(rank.joinAndRun(Settings.defaults().withEnvironment(System.getenv())));
   }
 
-  /** Returns the rank's exit status. */
-  static int run(Job job, Duration duration, boolean json, PrintStream out, PrintStream log) {
-    SoakRank rank = new SoakRank(job, duration, log);
-    new Soak(job, violation -> log.println("WRONG " + violation)).run(duration, rank::onRound);
-    if (rank.latest == null) {
-      return ExitStatus.OK;
-    }
-    out.println(json ? rank.latest.json() : rank.latest.summary());
-    return rank.latest.exitStatus();
+  /** As a rank that a scheduler has started. Returns its exit status. */
+  public static int runHere(SoakPlan plan, Settings settings) {
+    return new SoakRank(
+            plan, inUtf8(System.err), summary -> inUtf8(System.out).println(format(summary, plan)))
+        .joinAndRun(settings);
   }
 
-  private void onRound(Duration elapsed, Totals totals) {
-    latest = new Report(job.world().size(), job.settings().get(Setting.TRANSPORT), elapsed, totals);
-    if (elapsed.toSeconds() / secondsPerLine > linesShown) {
-      linesShown = elapsed.toSeconds() / secondsPerLine;
-      log.println(latest.progressLine());
+  /** Each side of a partition leaves a summary. The side that lost the fewest ranks knows most. */
+  public static void printBestSummary(Path directory) throws IOException {
+    Optional<Path> best =
+        MoreFiles.listFiles(directory).stream()
+            .filter(file -> file.toString().endsWith(".summary"))
+            .sorted()
+            .findFirst();
+    if (best.isPresent()) {
+      inUtf8(System.out).println(Files.readString(best.get()));
     }
+  }
+
+  private int joinAndRun(Settings settings) {
+    Job job;
+    try {
+      job = Job.joinIgnoringVariables(settings);
+    } catch (DrpmlException | IllegalArgumentException e) {
+      return complain(
+          e, e instanceof PeerFailedException ? ExitStatus.LOST_PEER : ExitStatus.BAD_USAGE);
+    }
+    Signals.handle("TERM", () -> stopAsked = true);
+    Signals.handle("INT", () -> stopAsked = true);
+    TimeLimit.watch(
+        System.getenv(),
+        job.world().rank() == 0,
+        () -> {
+          log.println("The job's time limit is near, so the soak ends.");
+          stopAsked = true;
+        });
+    try {
+      return run(job);
+    } catch (IOException | IllegalArgumentException e) {
+      return complain(e, ExitStatus.BAD_USAGE);
+    } catch (DrpmlException e) {
+      return complain(
+          e, e instanceof WaitTimeoutException ? ExitStatus.LOST_PEER : ExitStatus.WRONG);
+    }
+  }
+
+  /** Closes the job, and returns the rank's exit status. */
+  int run(Job job) throws IOException {
+    Optional<Recorder> recorder = openRecords(job);
+    Ledger ledger = new Ledger(job, log, recorder);
+    ScheduledExecutorService sampler = Executors.newSingleThreadScheduledExecutor();
+    try (MetricsEndpoint unusedMetrics = serveMetrics(job, ledger)) {
+      recorder.ifPresent(
+          records -> {
+            var unused =
+                sampler.scheduleWithFixedDelay(
+                    () -> records.sample(ledger.sample()), 0, 1, TimeUnit.SECONDS);
+          });
+      Soak soak = new Soak(job, plan, ledger, log);
+      Summary summary = soak.run(() -> stopAsked);
+      if (summary.isToldBy(job.world().rank())) {
+        teller.accept(summary);
+      }
+      close(job);
+      recorder.ifPresent(
+          records ->
+              records.finish(
+                  ledger.sample(), soak.wasStopped() ? Ending.STOPPED : Ending.FINISHED, ""));
+      return summary.exitStatus();
+    } catch (IOException | RuntimeException e) {
+      recorder.ifPresent(
+          records ->
+              records.finish(ledger.sample(), Ending.FAILED, String.valueOf(e.getMessage())));
+      throw e;
+    } finally {
+      sampler.shutdown();
+    }
+  }
+
+  private Optional<Recorder> openRecords(Job job) throws IOException {
+    if (plan.out() == null) {
+      return Optional.empty();
+    }
+    int rank = job.world().rank();
+    RankInfo info =
+        new RankInfo(
+            job.id(),
+            rank,
+            job.world().size(),
+            job.hostOf(rank),
+            "pattern " + Ascii.toLowerCase(plan.pattern().name()) + ", settings " + job.settings(),
+            !job.settings().get(Setting.FAULTS).isEmpty());
+    return Optional.of(
+        Recorder.open(
+            Path.of(plan.out()),
+            info,
+            warning -> log.println("drpml: rank " + rank + ": " + warning)));
+  }
+
+  /** The ranks of a host take consecutive ports. */
+  private @Nullable MetricsEndpoint serveMetrics(Job job, Ledger ledger) throws IOException {
+    if (plan.metrics() == null) {
+      return null;
+    }
+    HostAndPort first = HostAndPort.fromString(plan.metrics());
+    int rank = job.world().rank();
+    long before =
+        IntStream.range(0, rank)
+            .filter(other -> job.hostOf(other).equals(job.hostOf(rank)))
+            .count();
+    return new MetricsEndpoint(
+        new InetSocketAddress(first.getHost(), first.getPort() + (int) before), ledger::sample);
+  }
+
+  private static void close(Job job) {
+    try {
+      job.close();
+    } catch (PeerFailedException e) {
+      LoggerFactory.getLogger(SoakRank.class)
+          .debug("A rank that was lost, or has all it needs, left a send unfinished", e);
+    }
+  }
+
+  private int complain(Exception cause, int status) {
+    log.println(
+        "drpml: "
+            + (cause instanceof java.nio.file.FileSystemException ? cause : cause.getMessage()));
+    return status;
+  }
+
+  private static void leave(Summary summary, SoakPlan plan, Path directory) {
+    try {
+      Path draft =
+          Files.writeString(Files.createTempFile(directory, "", ".draft"), format(summary, plan));
+      Files.move(
+          draft,
+          directory.resolve("%05d.summary".formatted(summary.lostRanks().size())),
+          StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException fullDisk) {
+      inUtf8(System.out).println(format(summary, plan));
+    }
+  }
+
+  private static String format(Summary summary, SoakPlan plan) {
+    return plan.json() ? summary.json() : summary.text();
+  }
+
+  /** A batch job's locale is often C, in which Java would write each arrow as a question mark. */
+  private static PrintStream inUtf8(PrintStream stream) {
+    return new PrintStream(stream, true, UTF_8);
   }
 }

@@ -1,5 +1,6 @@
 package io.drpml.cli.soak;
 
+import com.google.common.primitives.Longs;
 import io.drpml.faultinject.check.Payloads;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -8,13 +9,18 @@ import java.util.SplittableRandom;
 
 /** The messages of a soak. Both ends of a link work them out from the seed and their numbers. */
 final class Traffic {
-  static final int MAX_BYTES = 16 << 20;
-  static final int SMALL_BYTES = 4 << 10;
-
   /** The most messages that cross a link in one round. */
   static final int ROUND_MESSAGES = 64;
 
+  /** An incast has room for many senders at once, and so less for each. */
+  private static final int INCAST_ROUND_BYTES = 1 << 20;
+
+  /** Under a rate cap, so that traffic stays even. */
+  private static final int MIN_ROUNDS_PER_SECOND = 10;
+
+  private final SizeMix sizes;
   private final Payloads payloads;
+  private final long roundBytes;
 
   /** How a message is sent. The blocking sends wait before the next one starts. */
   enum Mode {
@@ -26,13 +32,30 @@ final class Traffic {
 
   record Message(int bytes, Mode mode, boolean onHeap) {}
 
-  Traffic(long seed) {
-    payloads = new Payloads(seed, MAX_BYTES);
+  Traffic(long seed, SoakPlan plan) {
+    boolean incast = plan.pattern() == TrafficPattern.INCAST;
+    sizes =
+        incast && plan.sizes().mostlySmall()
+            ? new SizeMix(0, INCAST_ROUND_BYTES, true)
+            : plan.sizes();
+    payloads = new Payloads(seed, sizes.maxBytes());
+    roundBytes =
+        Longs.min(
+            incast ? INCAST_ROUND_BYTES : SizeMix.MAX_BYTES,
+            (long) ROUND_MESSAGES * sizes.maxBytes(),
+            plan.bytesPerSecond() == 0
+                ? Long.MAX_VALUE
+                : plan.bytesPerSecond() / MIN_ROUNDS_PER_SECOND);
+  }
+
+  /** Room for any round. */
+  int arenaBytes() {
+    return (int) Math.max(roundBytes, sizes.maxBytes());
   }
 
   Message message(int source, int destination, long sequence) {
     SplittableRandom random = payloads.randomFor(source, destination, sequence);
-    int bytes = size(random);
+    int bytes = sizes.draw(random);
     int draw = random.nextInt(100);
     Mode mode =
         draw < 70 ? Mode.ISEND : draw < 90 ? Mode.ISSEND : draw < 98 ? Mode.SEND : Mode.SSEND;
@@ -44,27 +67,17 @@ final class Traffic {
         source, destination, sequence, message(source, destination, sequence).bytes());
   }
 
-  /** The messages from this number on that make up one round: at least one, and 16 MiB at most. */
+  /** The messages from this number on that make up one round, at least one. */
   List<Message> round(int source, int destination, long firstSequence) {
     List<Message> messages = new ArrayList<>();
     for (long bytes = 0; messages.size() < ROUND_MESSAGES; ) {
       Message next = message(source, destination, firstSequence + messages.size());
       bytes += next.bytes();
-      if (bytes > MAX_BYTES) {
+      if (bytes > roundBytes && !messages.isEmpty()) {
         break;
       }
       messages.add(next);
     }
     return messages;
-  }
-
-  /** Nine in ten are small. Each order of magnitude gets its share, the largest a thinner one. */
-  private static int size(SplittableRandom random) {
-    if (random.nextInt(10) > 0) {
-      return (int) Math.pow(SMALL_BYTES + 1, random.nextDouble()) - 1;
-    }
-    double share = 1.02 * Math.pow(random.nextDouble(), 2);
-    return (int)
-        Math.min(MAX_BYTES, SMALL_BYTES * Math.pow((double) MAX_BYTES / SMALL_BYTES, share));
   }
 }
