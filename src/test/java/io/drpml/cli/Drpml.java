@@ -8,6 +8,8 @@ import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** Runs {@code bin/drpml} as a user would, on the JDK that runs the tests. */
 final class Drpml {
@@ -31,6 +33,24 @@ final class Drpml {
 
   static Outcome run(String... arguments) throws Exception {
     return run(command(arguments));
+  }
+
+  /** Runs a shell script inside a wrapper. It has $DRPML, $JAR and the directory $WORK. */
+  static Outcome runScript(Path work, String script, String... wrapper) throws Exception {
+    ProcessBuilder builder =
+        command()
+            .command(Stream.concat(Stream.of(wrapper), Stream.of("bash", "-ec", script)).toList());
+    builder
+        .environment()
+        .putAll(
+            Map.of(
+                "DRPML",
+                SCRIPT.toString(),
+                "JAR",
+                Path.of("target/drpml.jar").toAbsolutePath().toString(),
+                "WORK",
+                work.toString()));
+    return run(builder);
   }
 
   static Outcome run(ProcessBuilder command) throws Exception {
