@@ -330,6 +330,14 @@
       </properties>
     </profile>
 
+    <!-- Adds the tests that need root, Slurm, MPI launchers, Chromium or tshark; .ci/run installs those. -->
+    <profile>
+      <id>cluster</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+
     <profile>
       <id>lint</id>
       <activation>

@@ -62,7 +62,7 @@ final class InfoCommand implements Callable<Integer> {
           "  %s=%s (%s)\n      %s\n"
               .formatted(setting.name(), setting.value(), setting.variable(), setting.help()));
     }
-    text.append("\nInterfaces. Local jobs use only loopback.\n");
+    text.append("\nInterfaces. Local jobs use only loopback; see the setting interfaces.\n");
     for (InterfaceInfo board : info.interfaces()) {
       text.append(
           "  %-10s MTU %-6s %s\n"

@@ -96,6 +96,17 @@ class ClusterIT {
         .isEqualTo("The ranks add up to 3\nThe ranks add up to 6\n");
   }
 
+  @Test
+  void theDocumentedBatchScriptEndsItsSoakBeforeTheTimeLimit() throws Exception {
+    Path script = Path.of("examples/soak.sbatch").toAbsolutePath();
+
+    Drpml.Outcome outcome = onCluster("cd \"$WORK\"; cp \"$JAR\" .; sbatch --quiet --wait --time=1 " + script + " --rate 1MB/s; cat slurm-1.out");
+
+    assertThat(outcome.status()).isZero();
+    assertThat(outcome.out()).contains("time limit is near", "Soak passed: 4 ranks", "No suspect");
+    assertThat(Files.readString(Path.of("docs/clusters.md"))).contains(Files.readString(script));
+  }
+
   private Drpml.Outcome onCluster(String script) throws Exception {
     return Drpml.runScript(directory, script, "src/test/cluster/slurm-cluster", "4", "--");
   }
