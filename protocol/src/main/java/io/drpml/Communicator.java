@@ -13,7 +13,7 @@ import java.util.Optional;
  * blocking receive or probe that has no message yet, and ends a {@link #flush}; other blocking
  * calls finish, and leave the flag set.
  */
-public interface Communicator {
+public interface Communicator extends Collectives {
   /** As a receive's source, matches a message from any rank. */
   int ANY_SOURCE = -1;
 
@@ -30,6 +30,9 @@ public interface Communicator {
   int rank();
 
   int size();
+
+  /** The number that one of these ranks has in the job's world. */
+  int jobRank(int rank);
 
   /** Returns when the mode says so, and then the buffer may be changed. */
   void send(MessageBuffer data, int destination, int tag, SendMode mode);
@@ -129,9 +132,6 @@ public interface Communicator {
   /** Waits until no buffered send needs the attached buffer, removes it, and returns its size. */
   long detachBuffer();
 
-  /** Returns when every rank has called it. */
-  void barrier();
-
   /**
    * Gives the same ranks a new context, whose messages match no receive of another. All ranks must
    * duplicate and split a communicator in the same order.
@@ -143,6 +143,12 @@ public interface Communicator {
    * their ranks here. Every rank must call it. The result is empty for {@link #NO_COLOR}.
    */
   Optional<Communicator> split(int color, int key);
+
+  /**
+   * Gives these ranks, in this order, a communicator of their own. Only they call it, and it sends
+   * nothing. The tag tells apart calls for the same ranks that several threads make at once.
+   */
+  Communicator subgroup(int[] ranks, int tag);
 
   /**
    * Ends this rank's use of the communicator. Operations under way finish. Messages that no receive

@@ -121,12 +121,19 @@ public abstract sealed class Layout permits StridedLayout, SequenceLayout {
     return shape.upperBound() - shape.lowerBound();
   }
 
-  final long firstByte() {
+  /** The offset of the lowest byte picked. */
+  public final long firstByte() {
     return shape.first();
   }
 
-  final long endByte() {
+  /** The offset just past the highest byte picked. */
+  public final long endByte() {
     return shape.end();
+  }
+
+  /** Whether copies of it pick every byte from offset zero on, in order. */
+  public final boolean isContiguous() {
+    return isDense() && firstByte() == 0 && extent() == size();
   }
 
   final boolean isDense() {

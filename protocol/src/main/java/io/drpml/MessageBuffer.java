@@ -15,6 +15,8 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
+import java.util.List;
+import java.util.stream.IntStream;
 import net.openhft.chronicle.bytes.BytesStore;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MessageBuffer {
   private static final MessageBuffer EMPTY = of(new byte[0]);
+
+  private static final int COPY_STEP_BYTES = 32 << 10;
 
   private final Storage storage;
 
@@ -124,6 +128,19 @@ public final class MessageBuffer {
     return whole(Storage.ofStore(bytes, fromByte, byteCount));
   }
 
+  /** All of a primitive array or an NIO buffer, whatever its position and limit. */
+  public static MessageBuffer ofAll(Object arrayOrBuffer) {
+    return whole(Storage.ofAll(arrayOrBuffer));
+  }
+
+  /** This contiguous buffer in parts of equal length, such as one for each rank. */
+  public List<MessageBuffer> split(int parts) {
+    checkArgument(
+        parts > 0 && bytes % parts == 0, "%s bytes do not make %s equal parts", bytes, parts);
+    long each = bytes / parts;
+    return IntStream.range(0, parts).mapToObj(i -> slice(i * each, each)).toList();
+  }
+
   /** A part of this contiguous buffer, measured in bytes. */
   public MessageBuffer slice(long fromByte, long byteCount) {
     checkState(layout == null, "slice a buffer before giving it a layout");
@@ -139,16 +156,57 @@ public final class MessageBuffer {
 
   /** The bytes of this contiguous buffer that the layout picks, in its order. */
   public MessageBuffer withLayout(Layout picked) {
+    return place(picked, 0, 0);
+  }
+
+  /**
+   * Like {@link #withLayout}, with the layout's origin at this byte. As in C, it may reach back
+   * before the buffer's start, into the array or direct buffer that this one was cut from.
+   */
+  public MessageBuffer withLayoutAt(long originByte, Layout picked) {
+    boolean reachesBack = Layout.sum(originByte, picked.firstByte()) < 0;
+    return place(picked, originByte, reachesBack ? -origin - storage.bytesBefore() : 0);
+  }
+
+  private MessageBuffer place(Layout picked, long at, long lowest) {
     checkState(layout == null, "the buffer has a layout already; nest layouts instead");
+    long first = at + picked.firstByte();
+    long end = at + picked.endByte();
     checkArgument(
-        picked.firstByte() >= 0 && picked.endByte() <= bytes,
+        first >= lowest && end <= bytes,
         "the layout spans bytes %s to %s, which overruns the buffer of %s",
-        picked.firstByte(),
-        picked.endByte(),
+        first,
+        end,
         bytes);
-    return picked.isDense()
-        ? slice(picked.firstByte(), picked.size())
-        : new MessageBuffer(storage, origin, picked, picked.size());
+    return picked.isDense() && first >= 0
+        ? slice(first, picked.size())
+        : new MessageBuffer(storage, origin + at, picked, picked.size());
+  }
+
+  /** Copies this message into a buffer of the same length: this one, or one that lies apart. */
+  @SuppressWarnings("ReferenceEquality") // Only a short cut.
+  public void copyTo(MessageBuffer target) {
+    checkArgument(
+        target.bytes == bytes, "%s bytes cannot fill a target of %s", bytes, target.bytes);
+    if (target == this) {
+      return;
+    }
+    checkState(!target.isReadOnly(), "the target is read-only");
+    target.checkUsable();
+    Storage place = target.storage;
+    ByteBuffer step =
+        target.layout == null && place.swapBytes() == 1
+            ? null
+            : ByteBuffer.allocate((int) Math.min(bytes, COPY_STEP_BYTES));
+    for (long done = 0; done < bytes; done += COPY_STEP_BYTES) {
+      int length = (int) Math.min(bytes - done, COPY_STEP_BYTES);
+      if (step == null) {
+        copy(true, done, place, place.base(), place.offset() + target.origin + done, length);
+      } else {
+        pack(done, step, 0, length);
+        target.unpack(done, step, 0, length);
+      }
+    }
   }
 
   /** The length of the message. */
@@ -192,9 +250,23 @@ public final class MessageBuffer {
   private void copy(boolean outward, long messageByte, ByteBuffer packed, int index, int length) {
     checkFromIndexSize(messageByte, length, bytes);
     checkFromIndexSize(index, length, packed.limit());
+    copy(
+        outward,
+        messageByte,
+        packed,
+        RawMemory.baseOf(packed),
+        RawMemory.offsetOf(packed) + index,
+        length);
+  }
+
+  private void copy(
+      boolean outward,
+      long messageByte,
+      Object packedOwner,
+      @Nullable Object packedBase,
+      long packedOffset,
+      int length) {
     storage.checkNotReleased();
-    Object packedBase = RawMemory.baseOf(packed);
-    long packedOffset = RawMemory.offsetOf(packed) + index;
     try {
       if (layout == null) {
         storage.copy(outward, origin + messageByte, packedBase, packedOffset, length);
@@ -203,7 +275,7 @@ public final class MessageBuffer {
       }
     } finally {
       Reference.reachabilityFence(storage);
-      Reference.reachabilityFence(packed);
+      Reference.reachabilityFence(packedOwner);
     }
   }
 }

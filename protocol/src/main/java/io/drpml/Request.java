@@ -23,6 +23,9 @@ public interface Request {
   /** Makes what progress it can without waiting, and tells whether the operation has ended. */
   boolean test();
 
+  /** Whether the operation has ended. Unlike {@link #test}, it makes no progress. */
+  boolean hasEnded();
+
   /** Withdraws a receive that has no message yet. Returns whether the request is now cancelled. */
   boolean cancel();
 

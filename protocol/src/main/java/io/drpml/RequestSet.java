@@ -17,6 +17,9 @@ public interface RequestSet {
 
   boolean isEmpty();
 
+  /** Takes all requests out, and they go on. No thread may be waiting on the set. */
+  void clear();
+
   /** The request that ended first. */
   Request awaitAny();
 

@@ -6,10 +6,18 @@ import static java.util.Objects.checkFromIndexSize;
 import static java.util.Objects.requireNonNull;
 
 import io.drpml.transport.RawMemory;
+import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
 import net.openhft.chronicle.bytes.BytesStore;
+import net.openhft.chronicle.core.UnsafeMemory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,18 +36,77 @@ record Storage(
     long bytes,
     int swapBytes,
     boolean readOnly) {
+  /** Asking the JVM is a native call, too slow to make for each message. */
+  private static final ClassValue<Long> ARRAY_OFFSETS =
+      new ClassValue<>() {
+        @Override
+        protected Long computeValue(Class<?> type) {
+          return RawMemory.offsetOfArray(Array.newInstance(type.getComponentType(), 0));
+        }
+      };
+
   static Storage ofArray(Object array, long elements, int elementBytes) {
-    return new Storage(
-        array, null, array, RawMemory.offsetOfArray(array), elements * elementBytes, 1, false);
+    long offset = ARRAY_OFFSETS.get(array.getClass());
+    return new Storage(array, null, array, offset, elements * elementBytes, 1, false);
+  }
+
+  static Storage ofAll(Object memory) {
+    if (memory instanceof ByteBuffer buffer) {
+      return ofCapacity(buffer, Byte.BYTES, ByteOrder.nativeOrder());
+    } else if (memory instanceof byte[] array) {
+      return ofArray(array, array.length, Byte.BYTES);
+    } else if (memory instanceof double[] array) {
+      return ofArray(array, array.length, Double.BYTES);
+    } else if (memory instanceof int[] array) {
+      return ofArray(array, array.length, Integer.BYTES);
+    } else if (memory instanceof long[] array) {
+      return ofArray(array, array.length, Long.BYTES);
+    } else if (memory instanceof float[] array) {
+      return ofArray(array, array.length, Float.BYTES);
+    } else if (memory instanceof char[] array) {
+      return ofArray(array, array.length, Character.BYTES);
+    } else if (memory instanceof short[] array) {
+      return ofArray(array, array.length, Short.BYTES);
+    } else if (memory instanceof boolean[] array) {
+      return ofArray(array, array.length, 1);
+    }
+    return ofTypedBuffer(memory);
+  }
+
+  private static Storage ofTypedBuffer(Object memory) {
+    if (memory instanceof DoubleBuffer buffer) {
+      return ofCapacity(buffer, Double.BYTES, buffer.order());
+    } else if (memory instanceof IntBuffer buffer) {
+      return ofCapacity(buffer, Integer.BYTES, buffer.order());
+    } else if (memory instanceof LongBuffer buffer) {
+      return ofCapacity(buffer, Long.BYTES, buffer.order());
+    } else if (memory instanceof FloatBuffer buffer) {
+      return ofCapacity(buffer, Float.BYTES, buffer.order());
+    } else if (memory instanceof CharBuffer buffer) {
+      return ofCapacity(buffer, Character.BYTES, buffer.order());
+    } else if (memory instanceof ShortBuffer buffer) {
+      return ofCapacity(buffer, Short.BYTES, buffer.order());
+    }
+    throw new IllegalArgumentException(
+        memory.getClass().getTypeName() + " is neither a primitive array nor an NIO buffer");
+  }
+
+  private static Storage ofCapacity(Buffer buffer, int elementBytes, ByteOrder order) {
+    return ofRange(buffer, 0, buffer.capacity(), elementBytes, order);
   }
 
   static Storage ofBuffer(Buffer buffer, int elementBytes, ByteOrder order) {
+    return ofRange(buffer, buffer.position(), buffer.remaining(), elementBytes, order);
+  }
+
+  private static Storage ofRange(
+      Buffer buffer, long from, long elements, int elementBytes, ByteOrder order) {
     return new Storage(
         buffer,
         null,
         buffer instanceof ByteBuffer bytes ? RawMemory.baseOf(bytes) : RawMemory.baseOf(buffer),
-        RawMemory.offsetOf(buffer) + (long) buffer.position() * elementBytes,
-        (long) buffer.remaining() * elementBytes,
+        RawMemory.offsetOf(buffer) + from * elementBytes,
+        elements * elementBytes,
         order == ByteOrder.nativeOrder() ? 1 : elementBytes,
         buffer.isReadOnly());
   }
@@ -72,6 +139,20 @@ record Storage(
     checkFromIndexSize(from, length, heap.capacity());
     return new Storage(
         store, store, RawMemory.baseOf(heap), RawMemory.offsetOf(heap) + from, length, 1, readOnly);
+  }
+
+  /** How much of the array or direct buffer that this was cut from lies before it. */
+  long bytesBefore() {
+    if (base != null) {
+      return offset - ARRAY_OFFSETS.get(base.getClass());
+    }
+    if (!(owner instanceof Buffer)) {
+      return 0;
+    }
+    // A direct slice or view keeps the buffer that owns its memory in "att".
+    Class<?> writable = readOnly ? owner.getClass().getSuperclass() : owner.getClass();
+    Object parent = UnsafeMemory.unsafeGetObject(owner, RawMemory.fieldOffset(writable, "att"));
+    return offset - RawMemory.offsetOf((Buffer) (parent instanceof Buffer ? parent : owner));
   }
 
   /** Released native memory is gone whatever refers to it, and touching it would crash the JVM. */

@@ -1,10 +1,13 @@
 package io.drpml.engine;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import com.google.common.hash.Hashing;
 import io.drpml.Communicator;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Context {
   final long id;
+  boolean freed;
 
   /** Null when the members are the whole job, in order. */
   private final int @Nullable [] jobRanks;
@@ -43,12 +47,27 @@ final class Context {
 
   /** The members are given by their ranks here. */
   Context part(long nthChild, int color, int[] members) {
+    return of(idOf(id, nthChild, color), members);
+  }
+
+  /** Its id is made of at least four numbers, and so is no duplicate's or part's. */
+  Context subgroup(long earlier, int tag, int[] members) {
+    LongStream head = LongStream.of(id, earlier, tag);
+    return of(
+        idOf(LongStream.concat(head, Arrays.stream(members).asLongStream()).toArray()), members);
+  }
+
+  void checkLive() {
+    checkState(!freed, "The communicator has been freed.");
+  }
+
+  private Context of(long partId, int[] members) {
     int[] partJobRanks = Arrays.stream(members).map(this::jobRank).toArray();
     Map<Integer, Integer> reverse = new HashMap<>();
     for (int rank = 0; rank < members.length; rank++) {
       reverse.put(partJobRanks[rank], rank);
     }
-    return new Context(idOf(id, nthChild, color), members.length, partJobRanks, reverse);
+    return new Context(partId, members.length, partJobRanks, reverse);
   }
 
   int size() {
@@ -71,6 +90,14 @@ final class Context {
     return "rank "
         + rankOf(jobRank)
         + (rankOf(jobRank) == jobRank ? "" : " (" + jobRank + " in the job)");
+  }
+
+  /** How a message's description ends. A collective's tags would mean nothing to the user. */
+  String describe(int tag) {
+    if ((id & 1) != 0) {
+      return " in a collective";
+    }
+    return tag == Communicator.ANY_TAG ? " with any tag" : " with tag " + tag;
   }
 
   private static long idOf(long... parts) {

@@ -2,9 +2,12 @@ package io.drpml.engine;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
+import static io.drpml.Communicator.ANY_SOURCE;
+import static io.drpml.Communicator.ANY_TAG;
 import static io.drpml.transport.Transport.NEVER;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.primitives.Ints;
 import io.drpml.Communicator;
 import io.drpml.Message;
 import io.drpml.MessageBuffer;
@@ -13,26 +16,32 @@ import io.drpml.Request;
 import io.drpml.RequestSet;
 import io.drpml.SendMode;
 import io.drpml.Status;
+import io.drpml.collective.Participant;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** A communicator over one engine: checks the caller's arguments, then hands over. */
-public final class Endpoint implements Communicator {
+public final class Endpoint extends Participant implements Communicator {
   private final Engine engine;
   private final Driver driver;
   private final Context context;
-  private final Collectives collectives;
   private long children;
-  private boolean freed;
+
+  /** How often each subgroup has been made, by the id of its first context. */
+  private final Map<Long, Long> subgroups = new HashMap<>();
 
   private Endpoint(Engine engine, Context context) {
+    super(new CollectiveChannel(engine, context));
     this.engine = engine;
     this.context = context;
     driver = engine.driver();
-    collectives = new Collectives(engine, context);
   }
 
   public static Communicator world(Engine engine) {
@@ -47,6 +56,12 @@ public final class Endpoint implements Communicator {
   @Override
   public int size() {
     return context.size();
+  }
+
+  @Override
+  public int jobRank(int rank) {
+    checkRank(rank, "the", "");
+    return context.jobRank(rank);
   }
 
   @Override
@@ -179,15 +194,6 @@ public final class Endpoint implements Communicator {
   }
 
   @Override
-  public void barrier() {
-    driver.runLocked(
-        () -> {
-          checkLive();
-          collectives.barrier();
-        });
-  }
-
-  @Override
   public Communicator duplicate() {
     return whileLive(() -> new Endpoint(engine, context.duplicate(++children)));
   }
@@ -198,22 +204,31 @@ public final class Endpoint implements Communicator {
         color >= 0 || color == NO_COLOR,
         "color %s is out of range: it must be 0 or more, or NO_COLOR",
         color);
-    return whileLive(
-        () -> {
-          long nthChild = ++children;
-          long[] choices =
-              collectives.allGather((long) key << Integer.SIZE | Integer.toUnsignedLong(color));
-          int[] members =
-              IntStream.range(0, size())
-                  .filter(rank -> (int) choices[rank] == color)
-                  .boxed()
-                  .sorted(Comparator.comparingLong(rank -> choices[rank]))
-                  .mapToInt(Integer::intValue)
-                  .toArray();
-          return color == NO_COLOR
-              ? Optional.empty()
-              : Optional.of(new Endpoint(engine, context.part(nthChild, color, members)));
-        });
+    long nthChild = whileLive(() -> ++children);
+    long[] choices = new long[size()];
+    choices[rank()] = (long) key << Integer.SIZE | Integer.toUnsignedLong(color);
+    List<MessageBuffer> parts = MessageBuffer.of(choices).split(size());
+    allGather(parts.get(rank()), parts);
+    int[] members =
+        IntStream.range(0, size())
+            .filter(rank -> (int) choices[rank] == color)
+            .boxed()
+            .sorted(Comparator.comparingLong(rank -> choices[rank]))
+            .mapToInt(Integer::intValue)
+            .toArray();
+    return color == NO_COLOR
+        ? Optional.empty()
+        : Optional.of(new Endpoint(engine, context.part(nthChild, color, members)));
+  }
+
+  @Override
+  public Communicator subgroup(int[] ranks, int tag) {
+    Arrays.stream(ranks).forEach(member -> checkRank(member, "member", ""));
+    checkArgument(Arrays.stream(ranks).distinct().count() == ranks.length, "ranks has a repeat");
+    checkArgument(Ints.contains(ranks, rank()), "ranks lacks the caller, rank %s", rank());
+    long firstId = context.subgroup(0, tag, ranks).id;
+    long earlier = whileLive(() -> subgroups.merge(firstId, 1L, Long::sum)) - 1;
+    return new Endpoint(engine, context.subgroup(earlier, tag, ranks));
   }
 
   @Override
@@ -222,7 +237,7 @@ public final class Endpoint implements Communicator {
     driver.runLocked(
         () -> {
           checkLive();
-          freed = true;
+          context.freed = true;
           engine.mailbox().free(context);
           driver.poll();
         });
@@ -273,7 +288,7 @@ public final class Endpoint implements Communicator {
   }
 
   private void checkLive() {
-    checkState(!freed, "The communicator has been freed.");
+    context.checkLive();
   }
 
   private void checkSend(MessageBuffer data, int destination, int tag, SendMode mode) {

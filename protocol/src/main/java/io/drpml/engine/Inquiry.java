@@ -65,6 +65,6 @@ abstract class Inquiry extends Operation {
         + kind()
         + " from "
         + (source == Communicator.ANY_SOURCE ? "any rank" : context.nameOf(source))
-        + (tag == Communicator.ANY_TAG ? " with any tag" : " with tag " + tag);
+        + context.describe(tag);
   }
 }

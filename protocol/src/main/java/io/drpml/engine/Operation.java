@@ -110,6 +110,11 @@ abstract class Operation extends Completion implements Request {
   }
 
   @Override
+  public final boolean hasEnded() {
+    return isSeenCompleted() || engine.isBroken();
+  }
+
+  @Override
   public final boolean cancel() {
     return engine.driver().locked(this::tryCancel);
   }

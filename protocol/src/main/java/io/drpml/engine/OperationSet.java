@@ -78,6 +78,16 @@ final class OperationSet implements RequestSet {
   }
 
   @Override
+  public void clear() {
+    driver.runLocked(
+        () -> {
+          members.forEach(member -> member.operation.unlisten(member));
+          members.clear();
+          ended.clear();
+        });
+  }
+
+  @Override
   public Request awaitAny() {
     return awaitEnded(NEVER, 1).get(0);
   }

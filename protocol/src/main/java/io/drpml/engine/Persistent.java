@@ -63,6 +63,11 @@ final class Persistent implements PersistentRequest {
   }
 
   @Override
+  public boolean hasEnded() {
+    return latest().hasEnded();
+  }
+
+  @Override
   public boolean cancel() {
     return latest().cancel();
   }

@@ -50,7 +50,6 @@ final class SendOperation extends Operation implements Receipt {
         + data.bytes()
         + " bytes to "
         + context.nameOf(peer.rank)
-        + " with tag "
-        + tag;
+        + context.describe(tag);
   }
 }
