@@ -3,6 +3,7 @@ package io.drpml.cli;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import io.drpml.Quantities;
+import io.drpml.cli.bench.Api;
 import io.drpml.cli.bench.BenchRank;
 import io.drpml.cli.bench.Benchmark;
 import io.drpml.cli.bench.BufferKind;
@@ -41,6 +42,12 @@ final class BenchCommand implements Callable<Integer> {
       paramLabel = "direct|heap|strided",
       description = "Where messages lie; strided uses every other 64 bytes (default: direct).")
   private BufferKind buffer = BufferKind.DIRECT;
+
+  @Option(
+      names = "--api",
+      paramLabel = "native|mpi",
+      description = "The interface to call (default: native).")
+  private Api api = Api.NATIVE;
 
   @Option(
       names = "--threads",
@@ -87,6 +94,7 @@ final class BenchCommand implements Callable<Integer> {
         warmup,
         Duration.ofNanos((long) (seconds * 1e9)),
         json,
-        threads);
+        threads,
+        api);
   }
 }

@@ -12,8 +12,10 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import mpi.MPI;
 
-/** One rank of {@code drpml bench}: {@code BENCHMARK BYTES BUFFER WARMUP TIME JSON THREADS}. */
+/** One rank of {@code drpml bench}: {@code BENCHMARK BYTES BUFFER WARMUP TIME JSON THREADS API}. */
 public final class BenchRank {
   /** The warm-up is many short runs, so the compiler has seen a run end before the real one. */
   private static final Duration WARMUP_RUN = Duration.ofMillis(100);
@@ -55,15 +57,21 @@ public final class BenchRank {
     Duration time = Duration.parse(arguments[4]);
     boolean json = Boolean.parseBoolean(arguments[5]);
     int threads = Integer.parseInt(arguments[6]);
+    boolean mpi = Api.valueOf(arguments[7]) == Api.MPI;
 
+    if (mpi) {
+      MPI.InitThread(arguments, MPI.THREAD_MULTIPLE);
+    }
     Optional<Report> report;
-    try (Job job = Job.join()) {
+    try (Job job = mpi ? MPI.job() : Job.join()) {
+      Supplier<Partner> partners =
+          () -> mpi ? new MpiPartner(kind, bytes) : new NativePartner(job.world(), kind, bytes);
       BenchRank rank =
           new BenchRank(
               job,
               benchmark == Benchmark.PINGPONG
-                  ? new PingPong(job.world(), kind.allocate(bytes))::run
-                  : new ParallelStreams(job.world(), threads, kind, bytes)::run);
+                  ? new PingPong(partners.get(), job.world().rank(), bytes)::run
+                  : new ParallelStreams(partners, job.world().rank(), threads, bytes)::run);
       rank.warmUp(warmup);
       report = rank.measure(time);
     }

@@ -1,7 +1,5 @@
 package io.drpml.cli.bench;
 
-import io.drpml.Layout;
-import io.drpml.MessageBuffer;
 import java.nio.ByteBuffer;
 
 /** What a benchmark's messages lie in. */
@@ -13,15 +11,12 @@ public enum BufferKind {
 
   public static final int BLOCK_BYTES = 64;
 
-  MessageBuffer allocate(int bytes) {
+  Object allocate(int bytes) {
     return switch (this) {
-      case DIRECT -> MessageBuffer.of(ByteBuffer.allocateDirect(bytes));
-      case HEAP -> MessageBuffer.of(new byte[bytes]);
+      case DIRECT -> ByteBuffer.allocateDirect(bytes);
+      case HEAP -> new byte[bytes];
       case STRIDED ->
-          MessageBuffer.of(
-                  ByteBuffer.allocateDirect(Math.max(0, 2 * (bytes - BLOCK_BYTES) + BLOCK_BYTES)))
-              .withLayout(
-                  Layout.vector(bytes / BLOCK_BYTES, BLOCK_BYTES, 2 * BLOCK_BYTES, Layout.BYTE));
+          ByteBuffer.allocateDirect(Math.max(0, 2 * (bytes - BLOCK_BYTES) + BLOCK_BYTES));
     };
   }
 }

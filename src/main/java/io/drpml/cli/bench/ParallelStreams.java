@@ -1,11 +1,11 @@
 package io.drpml.cli.bench;
 
-import io.drpml.Communicator;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** One stream for each of several threads, which share the rank. All are timed as one. */
@@ -22,12 +22,11 @@ final class ParallelStreams {
     }
   }
 
-  ParallelStreams(Communicator world, int threads, BufferKind kind, int bytes) {
+  /** Rank 0 receives, since it knows what has arrived and so when to stop. */
+  ParallelStreams(Supplier<Partner> partners, int rank, int threads, int bytes) {
+    receiving = rank == 0;
     streams =
-        Stream.generate(() -> new Streaming(world.duplicate(), kind.allocate(bytes)))
-            .limit(threads)
-            .toList();
-    receiving = world.rank() == Streaming.RECEIVER;
+        Stream.generate(() -> new Streaming(partners.get(), receiving)).limit(threads).toList();
     size = bytes;
   }
 

@@ -2,7 +2,6 @@ package io.drpml.cli.bench;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.drpml.Communicator;
-import io.drpml.MessageBuffer;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
@@ -10,11 +9,9 @@ import org.HdrHistogram.Histogram;
 
 /** One message in flight. Rank 0 reports half of the round trip. */
 final class PingPong {
-  private static final int DATA = 0;
-  private static final int STOP = 1;
-
-  private final Communicator world;
-  private final MessageBuffer buffer;
+  private final Partner partner;
+  private final boolean echoes;
+  private final long size;
 
   record Latency(
       long size,
@@ -36,13 +33,14 @@ final class PingPong {
     }
   }
 
-  PingPong(Communicator world, MessageBuffer buffer) {
-    this.world = world;
-    this.buffer = buffer;
+  PingPong(Partner partner, int rank, long size) {
+    this.partner = partner;
+    this.size = size;
+    echoes = rank == 1;
   }
 
   Optional<Result> run(Duration time) {
-    if (world.rank() == 1) {
+    if (echoes) {
       while (echo()) {}
       return Optional.empty();
     }
@@ -52,10 +50,10 @@ final class PingPong {
     do {
       before = roundTrip(before, roundTrips);
     } while (before - end < 0);
-    world.send(MessageBuffer.empty(), 1, STOP);
+    partner.signal(Partner.STOP);
     return Optional.of(
         new Latency(
-            buffer.bytes(),
+            size,
             roundTrips.getTotalCount(),
             oneWayMicros(roundTrips.getMean()),
             oneWayMicros((double) roundTrips.getValueAtPercentile(50)),
@@ -63,17 +61,17 @@ final class PingPong {
   }
 
   private long roundTrip(long before, Histogram roundTrips) {
-    world.send(buffer, 1, DATA);
-    world.recv(buffer, 1, DATA);
+    partner.send();
+    partner.receive(Partner.DATA);
     long after = System.nanoTime();
     roundTrips.recordValue(after - before);
     return after;
   }
 
   private boolean echo() {
-    boolean more = world.recv(buffer, 0, Communicator.ANY_TAG).tag() == DATA;
+    boolean more = partner.receive(Communicator.ANY_TAG) == Partner.DATA;
     if (more) {
-      world.send(buffer, 0, DATA);
+      partner.send();
     }
     return more;
   }
