@@ -19,10 +19,11 @@ class LayeringTest {
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
-          .importPackages("io.drpml");
+          .importPackages("io.drpml", "mpi");
 
   private static final String[] PURE = {
     "io.drpml.engine",
+    "io.drpml.collective",
     "io.drpml.reliability",
     "io.drpml.matching",
     "io.drpml.wire",
@@ -36,6 +37,10 @@ class LayeringTest {
         .ensureAllClassesAreContainedInArchitecture()
         .layer("commands")
         .definedBy("io.drpml.cli..")
+        .layer("mpi")
+        .definedBy("mpi")
+        .layer("collective")
+        .definedBy("io.drpml.collective")
         .layer("job")
         .definedBy(belongToAnyOf(Job.class))
         .layer("bootstrap")
@@ -64,8 +69,14 @@ class LayeringTest {
         .definedBy("io.drpml.transport")
         .whereLayer("commands")
         .mayNotBeAccessedByAnyLayer()
-        .whereLayer("job")
+        .whereLayer("mpi")
+        .mayOnlyAccessLayers("job", "api")
+        .whereLayer("mpi")
         .mayOnlyBeAccessedByLayers("commands")
+        .whereLayer("collective")
+        .mayOnlyAccessLayers("api")
+        .whereLayer("job")
+        .mayOnlyBeAccessedByLayers("commands", "mpi")
         .whereLayer("bootstrap")
         .mayOnlyBeAccessedByLayers("job", "commands")
         .whereLayer("faultinject")

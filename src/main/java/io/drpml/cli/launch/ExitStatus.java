@@ -1,5 +1,9 @@
 package io.drpml.cli.launch;
 
+import com.google.common.base.Throwables;
+import io.drpml.PeerFailedException;
+import io.drpml.WaitTimeoutException;
+
 /** The exit statuses of every command. */
 public final class ExitStatus {
   public static final int OK = 0;
@@ -13,4 +17,12 @@ public final class ExitStatus {
   public static final int LOST_PEER = 3;
 
   private ExitStatus() {}
+
+  /** For a program's uncaught exception. Package mpi gives a lost peer as its exception's cause. */
+  public static int of(Throwable failure) {
+    Throwable root = Throwables.getRootCause(failure);
+    return root instanceof PeerFailedException || root instanceof WaitTimeoutException
+        ? LOST_PEER
+        : WRONG;
+  }
 }

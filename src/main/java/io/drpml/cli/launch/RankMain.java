@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.drpml.DrpmlException;
-import io.drpml.PeerFailedException;
-import io.drpml.WaitTimeoutException;
 import io.drpml.bootstrap.Daemons;
 import io.drpml.bootstrap.Placement;
 import io.drpml.bootstrap.Signals;
@@ -44,10 +42,7 @@ public final class RankMain {
     } catch (InvocationTargetException e) {
       Throwable failure = requireNonNull(e.getCause());
       report(rank, failure);
-      exitExplained(
-          failure instanceof PeerFailedException || failure instanceof WaitTimeoutException
-              ? ExitStatus.LOST_PEER
-              : ExitStatus.WRONG);
+      exitExplained(ExitStatus.of(failure));
     }
   }
 
