@@ -97,8 +97,9 @@ record SharedDirectory(Path directory) implements Venue {
       throws IOException, InterruptedException {
     if (meeting.pause()) {
       // Opening the directory makes NFS forget that a file was missing.
-      Files.newDirectoryStream(directory).close();
-      return;
+      try (var unused = Files.newDirectoryStream(directory)) {
+        return;
+      }
     }
     Secret secret = meeting.secretFor(challenge);
     List<Integer> missing = new ArrayList<>();

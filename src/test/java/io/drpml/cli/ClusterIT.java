@@ -53,7 +53,7 @@ class ClusterIT {
         until grep -q ' [1-9][0-9,]* messages' "$WORK/log"; do sleep 0.1; done
         for pid in $(ip netns pids n1); do [[ $(<"/proc/$pid/comm") != java ]] || kill -KILL "$pid"; done
         until [[ $(sed -n '/LOST/,$p' "$WORK/log" | grep -c verified) -ge 2 ]]; do sleep 0.1; done
-        scancel --signal=TERM 1.0
+        scancel --signal=TERM 1
         wait
         """);
 
@@ -100,7 +100,11 @@ class ClusterIT {
   void theDocumentedBatchScriptEndsItsSoakBeforeTheTimeLimit() throws Exception {
     Path script = Path.of("examples/soak.sbatch").toAbsolutePath();
 
-    Drpml.Outcome outcome = onCluster("cd \"$WORK\"; cp \"$JAR\" .; sbatch --quiet --wait --time=1 " + script + " --rate 1MB/s; cat slurm-1.out");
+    Drpml.Outcome outcome =
+        onCluster(
+            "cd \"$WORK\"; cp \"$JAR\" .; sbatch --quiet --wait --time=1 "
+                + script
+                + " --rate 1MB/s; cat slurm-1.out");
 
     assertThat(outcome.status()).isZero();
     assertThat(outcome.out()).contains("time limit is near", "Soak passed: 4 ranks", "No suspect");

@@ -18,9 +18,10 @@ class RealLinksIT {
   private static final String PRELUDE =
       """
       taken() { ip netns exec h1 cat "/sys/class/net/eth$1/statistics/rx_bytes"; }
-      flowing() { local goal=$(($(taken "$1") + 2000000)); until (($(taken "$1") > goal)); do jobs %1 | grep -q Running; sleep 0.05; done; }
-      soak() { for n in 0 1; do rank $n "$DRPML" soak --json --rate 30MB/s "$@" & done; }
-      finish() { for pid in $(ip netns pids h0); do kill -TERM "$pid"; done; wait %1; wait %2; }
+      flowing() { local goal=$(($(taken "$1") + 2000000)); until (($(taken "$1") > goal)); do kill -0 "${ranks[0]}"; sleep 0.05; done; }
+      soak() { for n in 0 1; do rank $n "$DRPML" soak --json --rate 30MB/s "$@" & ranks[n]=$!; done; }
+      ended() { wait "${ranks[0]}"; wait "${ranks[1]}"; }
+      finish() { for pid in $(ip netns pids h0); do kill -TERM "$pid"; done; ended; }
       """;
 
   @TempDir Path directory;
@@ -83,7 +84,7 @@ class RealLinksIT {
     JsonNode summary =
         run(
             narrowing
-                + "\nsoak --duration 0s --sizes 2MiB --set interfaces=eth0\nwait %1; wait %2\n"
+                + "\nsoak --duration 0s --sizes 2MiB --set interfaces=eth0\nended\n"
                 + (counter == null
                     ? ""
                     : "ip netns exec h0 nstat -s Ip" + counter + " | grep -q " + counter));

@@ -10,14 +10,13 @@ import io.drpml.WaitTimeoutException;
 import java.time.Duration;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** The requests that a rank's soak waits on, each with what to do when it ends. */
 final class Agenda {
   private static final Duration TICK = Duration.ofMillis(20);
 
   private final RequestSet pending;
-  private final Map<Request, Runnable> actions = new IdentityHashMap<>();
+  private final IdentityHashMap<Request, Runnable> actions = new IdentityHashMap<>();
 
   Agenda(Communicator world) {
     pending = world.requestSet(List.of());

@@ -88,13 +88,9 @@ final class Soak {
     return members.isStopAsked();
   }
 
-  /**
-   * Even the shortest soak crosses every link of its pattern, unless a rate cap would delay that.
-   */
+  /** Even the shortest soak crosses every link of its pattern. */
   private boolean wantsRounds() {
-    return !members.isStopAsked()
-        && !members.isAlone()
-        && (!isTimeUp() || (plan.bytesPerSecond() == 0 && !inflows.hasHeardAll()));
+    return !members.isStopAsked() && !members.isAlone() && (!isTimeUp() || !inflows.hasHeardAll());
   }
 
   private boolean isTimeUp() {

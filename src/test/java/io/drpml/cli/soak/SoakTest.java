@@ -129,7 +129,7 @@ class SoakTest {
 
     JsonNode report = soak(2, capped, Settings.defaults(), UnaryOperator.identity());
 
-    assertThat(report.get("bytes").asLong()).isLessThanOrEqualTo(2 * 70_000);
+    assertThat(report.get("bytes").asLong()).isBetween(1L, 2 * 70_000L);
   }
 
   @Test

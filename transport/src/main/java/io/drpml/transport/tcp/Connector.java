@@ -2,7 +2,6 @@ package io.drpml.transport.tcp;
 
 import static io.drpml.transport.Transport.NEVER;
 
-import com.google.common.collect.Iterables;
 import io.drpml.transport.FrameSink;
 import io.drpml.transport.socket.Candidates;
 import io.drpml.transport.socket.Readiness;
@@ -217,7 +216,7 @@ final class Connector implements Closeable {
       }
       if (handshakes.size() > 2 * job.size() + SPARE_HANDSHAKES) {
         fail(
-            Iterables.find(handshakes, each -> each.dial == null),
+            handshakes.stream().filter(each -> each.dial == null).findFirst().orElse(handshake),
             new IOException("too many callers wait"),
             sink);
       }
