@@ -1,169 +1,82 @@
 package io.drpml.engine;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.drpml.Counter;
-import io.drpml.Request;
-import io.drpml.Setting;
+import io.drpml.MessageBuffer;
 import io.drpml.TestData;
 import io.drpml.faultinject.FaultKind;
-import io.drpml.faultinject.sim.Effect;
-import io.drpml.faultinject.sim.SimLink;
+import io.drpml.faultinject.jqwik.SaveScenario;
+import io.drpml.faultinject.jqwik.Scenarios;
+import io.drpml.faultinject.program.SimulatedJob;
+import io.drpml.faultinject.scenario.Chaos;
+import io.drpml.faultinject.scenario.Fault;
+import io.drpml.faultinject.scenario.Scenario;
+import io.drpml.faultinject.scenario.Send;
+import io.drpml.faultinject.scenario.Trial;
 import io.drpml.faultinject.sim.Simulation;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
-import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
-import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.statistics.Statistics;
+import static org.assertj.core.api.Assertions.assertThat;
 
 class DeliveryPropertiesTest {
-  private static final Duration FAULTY_TIME = Duration.ofMillis(20);
+  private static final int RANKS = 3;
 
-  /** Befalls the frames of a link that come after so many others. */
-  record Fault(int source, int destination, int after, int frames, Effect effect) {
-    void plant(Simulation sim, int ranks) {
-      SimLink link = sim.link(source % ranks, destination % ranks);
-      link.always(
-          effect, frame -> link.frames().size() > after && link.frames().size() <= after + frames);
-    }
+  @Property(tries = 300, seed = "1")
+  @SaveScenario
+  void everyPromiseHoldsInDrawnScenarios(@ForAll("scenarios") Scenario scenario) {
+    Trial trial = scenario.run();
+
+    trial.assertPassed();
+    assertThat(trial.scenario().faults()).isEqualTo(scenario.faults());
+    Statistics.collect(!scenario.faults().isEmpty());
+    Statistics.coverage(runs -> runs.check(true).percentage(share -> share > 70));
   }
 
-  record Tuning(
-      int fragmentBytes,
-      int eagerLimit,
-      int creditBytes,
-      int creditEnvelopes,
-      long counterStart,
-      boolean networkOrder) {
-    Simulation.Builder simulate(Workload workload) {
-      return Simulation.ofRanks(workload.ranks())
-          .fragmentBytes(fragmentBytes)
-          .set(Setting.EAGER_LIMIT, eagerLimit)
-          .set(Setting.CREDIT_BYTES, creditBytes)
-          .set(Setting.CREDIT_ENVELOPES, creditEnvelopes)
-          .set(Setting.COUNTER_START, counterStart)
-          .setOnRank(0, Setting.NETWORK_ORDER, networkOrder);
-    }
-  }
+  @Property(tries = 200, seed = "2")
+  void everyPromiseHoldsWhereverFaultsAreAimed(@ForAll("workloads") List<Send> sends, @ForAll("settings") Map<String, String> settings, @ForAll("faults") List<Fault> faults) {
+    Trial trial = Scenario.ofRanks(RANKS).withSends(sends).withSettings(settings).withFaults(faults).run();
 
-  @Property(tries = 400, seed = "1")
-  void everyMessageArrivesOnceIntactAndInOrderUnderScriptedFaults(
-      @ForAll("workloads") Workload workload,
-      @ForAll("tunings") Tuning tuning,
-      @ForAll("faults") List<Fault> faults) {
-    Simulation sim = tuning.simulate(workload).build();
-    faults.forEach(fault -> fault.plant(sim, workload.ranks()));
-
-    assertDelivered(workload, sim);
-
-    int applied =
-        faults.stream()
-            .mapToInt(
-                fault ->
-                    sim.link(
-                            fault.source() % workload.ranks(),
-                            fault.destination() % workload.ranks())
-                        .faultsApplied())
-            .sum();
-    Statistics.collect(applied > 0);
-    Statistics.coverage(runs -> runs.check(true).percentage(share -> share > 50));
-  }
-
-  @Property(tries = 400, seed = "2")
-  void everyMessageArrivesOnceIntactAndInOrderUnderAFaultPlan(
-      @ForAll("workloads") Workload workload,
-      @ForAll("tunings") Tuning tuning,
-      @ForAll("plans") String plan,
-      @ForAll long seed) {
-    Simulation sim = tuning.simulate(workload).faults(plan).seed(seed).build();
-
-    assertDelivered(workload, sim);
-
-    Statistics.collect(
-        sim.injected(FaultKind.LOSS).applied() > 0
-            && sim.injected(FaultKind.CORRUPT).applied() > 0);
+    trial.assertPassed();
+    Statistics.collect(!trial.scenario().faults().isEmpty());
     Statistics.coverage(runs -> runs.check(true).percentage(share -> share > 40));
   }
 
-  @Property(tries = 100, seed = "3")
-  void everyRankClosesCleanlyThoughTheFaultsNeverEnd(
-      @ForAll("workloads") Workload workload, @ForAll long seed) {
-    Simulation sim =
-        Simulation.ofRanks(workload.ranks())
-            .faults("loss 20% corrupt 10% reorder 30% duplicate 10%")
-            .seed(seed)
-            .build();
-    List<Request> receives = new ArrayList<>();
-    for (Workload.Message message : workload.messages()) {
-      int source = message.source() % workload.ranks();
-      int destination = message.destination() % workload.ranks();
-      receives.add(sim.world(destination).irecv(TestData.buffer(message.bytes()), source, 0));
-      sim.world(source).isend(TestData.buffer(message.bytes()), destination, 0);
-    }
-    receives.forEach(Request::await);
+  @Property(tries = 200, seed = "3")
+  void everyMessageArrivesAndEveryRankClosesThoughTheFaultsNeverEnd(@ForAll("workloads") List<Send> sends, @ForAll("plans") String plan, @ForAll long seed) {
+    SimulatedJob job = new SimulatedJob(Simulation.ofRanks(RANKS).faults(plan).seed(seed));
 
-    IntStream.range(0, workload.ranks()).forEach(sim::close);
+    job.run(world -> {
+      sends.stream().filter(send -> send.source() == world.rank()).forEach(send -> world.isend(MessageBuffer.of(TestData.patterned(send.bytes())), send.destination(), 0));
+      sends.stream().filter(send -> send.destination() == world.rank()).forEach(send -> {
+        byte[] received = new byte[send.bytes()];
+        assertThat(world.recv(MessageBuffer.of(received), send.source(), 0).bytes()).isEqualTo(send.bytes());
+        assertThat(received).isEqualTo(TestData.patterned(send.bytes()));
+      });
+    }).assertSucceeded();
 
-    assertThat(deliveredBytes(sim, workload)).isEqualTo(workload.bytes());
-    assertThat(sim.now()).isLessThan(Duration.ofSeconds(10));
+    Simulation sim = job.simulation();
+    assertThat(IntStream.range(0, RANKS).mapToLong(rank -> sim.counters(rank).get(Counter.BYTES_DELIVERED)).sum()).isEqualTo(sends.stream().mapToLong(Send::bytes).sum());
+    Statistics.collect(sim.injected(FaultKind.LOSS).applied() > 0 && sim.injected(FaultKind.CORRUPT).applied() > 0);
+    Statistics.coverage(runs -> runs.check(true).percentage(share -> share > 40));
   }
 
   @Provide
-  Arbitrary<Workload> workloads() {
-    return Workload.arbitrary();
-  }
+  Arbitrary<Scenario> scenarios() { return Scenarios.ofMessages(); }
 
   @Provide
-  Arbitrary<Tuning> tunings() {
-    return Combinators.combine(
-            Arbitraries.of(1408, 200, 64),
-            Arbitraries.of(65_536, 1000, 0),
-            Arbitraries.of(4 << 20, 3000, 0),
-            Arbitraries.of(1 << 20, 3, 1),
-            Arbitraries.of(0L, (1L << 31) - 5, (1L << 32) - 5),
-            Arbitraries.of(false, true))
-        .as(Tuning::new);
-  }
+  Arbitrary<List<Send>> workloads() { return Scenarios.workloads(RANKS); }
 
   @Provide
-  Arbitrary<List<Fault>> faults() {
-    Arbitrary<Integer> rank = Arbitraries.integers().between(0, 3);
-    return Combinators.combine(
-            rank,
-            rank,
-            Arbitraries.integers().between(0, 60),
-            Arbitraries.integers().between(1, 10),
-            Arbitraries.of(Effect.class))
-        .as(Fault::new)
-        .list()
-        .ofMaxSize(40);
-  }
+  Arbitrary<Map<String, String>> settings() { return Scenarios.settings(); }
 
   @Provide
-  Arbitrary<String> plans() {
-    Arbitrary<Integer> percent = Arbitraries.of(5, 10, 20, 35, 50, 0);
-    return Combinators.combine(percent, percent, percent, percent, Arbitraries.of(0, 10, 500))
-        .as(
-            (loss, corrupt, reorder, duplicate, micros) ->
-                "loss %d%% corrupt %d%% reorder %d%% duplicate %d%% delay %dus %dus"
-                    .formatted(loss, corrupt, reorder, duplicate, micros, micros / 2));
-  }
+  Arbitrary<List<Fault>> faults() { return Scenarios.faults(RANKS, Chaos.HIDDEN); }
 
-  private static void assertDelivered(Workload workload, Simulation sim) {
-    assertThat(workload.runThenHeal(sim, FAULTY_TIME)).isEmpty();
-    sim.assertNothingRetained();
-    assertThat(deliveredBytes(sim, workload)).isEqualTo(workload.bytes());
-  }
-
-  private static long deliveredBytes(Simulation sim, Workload workload) {
-    return IntStream.range(0, workload.ranks())
-        .mapToLong(rank -> sim.counters(rank).get(Counter.BYTES_DELIVERED))
-        .sum();
-  }
+  @Provide
+  Arbitrary<String> plans() { return Scenarios.plans(); }
 }

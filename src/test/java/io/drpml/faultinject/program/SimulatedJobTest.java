@@ -239,7 +239,13 @@ class SimulatedJobTest {
   }
 
   @Test
-  void anotherThreadIsRefused() {
+void blockingOnARequestsFutureIsReportedAndDoesNotHang() {
+  Outcome outcome = new SimulatedJob(Simulation.ofRanks(1)).run(world -> world.irecv(MessageBuffer.empty(), 0, 0).toFuture().join());
+
+  assertThat(outcome.report()).startsWith("Rank 0 blocks on a future");
+}
+
+@Test void anotherThreadIsRefused() {
     Outcome outcome =
         new SimulatedJob(Simulation.ofRanks(1))
             .run(world -> CompletableFuture.runAsync(world::barrier).join());

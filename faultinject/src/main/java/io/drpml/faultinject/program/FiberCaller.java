@@ -25,6 +25,7 @@ final class FiberCaller implements Caller {
   private final Scheduler scheduler;
   private long polledNanos;
   private int clockReads;
+private int openFutures;
 
   FiberCaller(SimProcess process, Simulation sim, Scheduler scheduler) {
     this.process = process;
@@ -64,8 +65,13 @@ final class FiberCaller implements Caller {
     if (goal.isDone() || (interruptibly && isInterrupted())) {
       return goal.isDone();
     }
-    if (timeoutNanos == 0) {
-      poll();
+    if (timeoutNanos == 0 && !interruptibly) {
+  // Only Request.toFuture waits like this.
+  openFutures++;
+  goal.listen(() -> openFutures--);
+  return false;
+}
+if (timeoutNanos == 0) { poll();
       return goal.isDone();
     }
     onQueued();
@@ -93,7 +99,9 @@ final class FiberCaller implements Caller {
     process.spawn(sim.nowNanos(), task::run);
   }
 
-  void sleep(long nanos) {
+  boolean hasOpenFuture() { return openFutures > 0; }
+
+void sleep(long nanos) {
     Fiber self = self();
     scheduler.resumeAt(self, LongMath.saturatedAdd(sim.nowNanos(), nanos));
     scheduler.suspend(self);

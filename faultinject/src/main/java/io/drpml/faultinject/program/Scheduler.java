@@ -141,7 +141,13 @@ final class Scheduler {
     }
   }
 
-  /** Ends the threads that are left, one at a time. */
+  /** Goes on without a fiber that holds the baton and will never hand it back. */
+void passOver(Fiber stuck) {
+  fibers.remove(stuck);
+  passBaton();
+}
+
+/** Ends the threads that are left, one at a time. */
   void unwind() {
     for (Fiber fiber : fibers) {
       if (fiber.started) {
@@ -171,8 +177,7 @@ final class Scheduler {
   private void live(Runnable body) {
     body.run();
     if (over.getCount() > 0) {
-      fibers.remove((Fiber) Thread.currentThread());
-      passBaton();
+      passOver((Fiber) Thread.currentThread());
     }
   }
 }

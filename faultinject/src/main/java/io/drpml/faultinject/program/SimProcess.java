@@ -82,7 +82,9 @@ public final class SimProcess {
     scheduler.suspend((Fiber) Thread.currentThread());
   }
 
-  boolean isAlive() {
+  boolean hasOpenFuture() { return caller.hasOpenFuture(); }
+
+boolean isAlive() {
     return !exited && !sim.hasCrashed(rank);
   }
 

@@ -24,12 +24,14 @@ public final class SimulatedJob {
   private final Simulation sim;
   private final Scheduler scheduler;
   private final Referee referee;
-  private boolean used;
+  private final Supervisor supervisor;
+private boolean used;
 
   public SimulatedJob(Simulation.Builder builder) {
     sim = builder.buildUnstarted();
     scheduler = new Scheduler(sim, sim.settings(0).get(Setting.SEED));
     referee = new Referee(sim, scheduler);
+supervisor = new Supervisor(scheduler, referee);
   }
 
   /** For scripting faults before the run, and for reading counters after it. */
@@ -43,7 +45,10 @@ public final class SimulatedJob {
     return this;
   }
 
-  /** Each rank joins, runs the program and closes. */
+  /** Whether a rank has called {@code System.exit}. The others go on while shutdown hooks run. */
+public boolean isExiting() { return supervisor.isExiting(); }
+
+/** Each rank joins, runs the program and closes. */
   public Outcome run(RankProgram program) {
     return runMain(Main.of(program));
   }
@@ -57,7 +62,7 @@ public final class SimulatedJob {
           .start(scheduler.random.nextLong(MAX_START_NANOS), main);
     }
     scheduler.passBaton();
-    Uninterruptibles.awaitUninterruptibly(scheduler.over);
+    supervisor.awaitEnd();
     Outcome outcome = referee.conclude();
     Throwable breakdown = scheduler.breakdown();
     if (breakdown != null) {

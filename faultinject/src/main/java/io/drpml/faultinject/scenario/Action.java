@@ -12,7 +12,9 @@ public enum Action {
   DELAY(true),
   /** This frame is lost, and all others that way on its rail for the fault's time. */
   PARTITION(true),
-  /** The receiver stands still for the fault's time. */
+  /** For the fault's time, later frames of over 1,200 bytes are lost that way on its rail. */
+NARROW(true),
+/** The receiver stands still for the fault's time. */
   PAUSE(true),
   /** The sender dies in place of sending the frame. */
   CRASH(false);

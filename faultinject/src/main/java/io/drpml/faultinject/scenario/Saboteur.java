@@ -13,6 +13,8 @@ import java.util.SplittableRandom;
 
 /** Carries out a scenario's faults, and records every frame. */
 final class Saboteur implements Wiretap {
+private static final int NARROW_BYTES = 1200;
+
   private final Simulation sim;
   private final Chaos chaos;
   private final Trace trace;
@@ -23,7 +25,8 @@ final class Saboteur implements Wiretap {
   /** By source, destination and rail. */
   private final Map<List<Integer>, Long> cutUntil = new HashMap<>();
 
-  private final long[] pausedUntil;
+  private final Map<List<Integer>, Long> narrowUntil = new HashMap<>();
+private final long[] pausedUntil;
   private long healedNanos;
   private boolean crashing;
 
@@ -63,8 +66,7 @@ final class Saboteur implements Wiretap {
   public void onFrame(int source, int destination, int rail, byte[] frame, Wire wire) {
     Flight flight = reader.read(sim.nowNanos(), source, destination, rail, frame);
     trace.add(flight);
-    if (!cutUntil.isEmpty()
-        && sim.nowNanos() < cutUntil.getOrDefault(List.of(source, destination, rail), 0L)) {
+    if (holds(cutUntil, flight) || (frame.length > NARROW_BYTES && holds(narrowUntil, flight))) {
       return;
     }
     Fault fault =
@@ -106,8 +108,8 @@ final class Saboteur implements Wiretap {
             });
       }
       case DELAY -> sim.schedule(endNanos, () -> carry(flight, frame, wire));
-      case PARTITION ->
-          cutUntil.put(List.of(at.source(), at.destination(), flight.contents().rail()), endNanos);
+      case PARTITION -> cutUntil.put(wayOf(flight), endNanos);
+case NARROW -> { carry(flight, frame, wire); narrowUntil.put(wayOf(flight), endNanos); }
       case PAUSE -> {
         carry(flight, frame, wire);
         pause(at.destination(), endNanos);
@@ -120,7 +122,15 @@ final class Saboteur implements Wiretap {
     }
   }
 
-  private void pause(int rank, long endNanos) {
+  private boolean holds(Map<List<Integer>, Long> until, Flight flight) {
+return !until.isEmpty() && sim.nowNanos() < until.getOrDefault(wayOf(flight), 0L);
+}
+
+private static List<Integer> wayOf(Flight flight) {
+return List.of(flight.address().source(), flight.address().destination(), flight.contents().rail());
+}
+
+private void pause(int rank, long endNanos) {
     sim.pause(rank);
     pausedUntil[rank] = Math.max(pausedUntil[rank], endNanos);
     trace.add(new Trace.Note(sim.nowNanos(), rank, "pauses", Trace.Mark.FAULT));

@@ -24,7 +24,10 @@ public record Network(Duration latency, long bitsPerSecond, int queueBytes, int 
   public static final Network RACK =
       new Network(Duration.ofNanos(5_000), 10_000_000_000L, 1 << 20, 1464);
 
-  private static final int MAX_BYTES = 1 << 30;
+  /** The largest ACK. Asking its header would load native memory into a mere launcher. */
+static final int MIN_FRAME_BYTES = 1104;
+
+private static final int MAX_BYTES = 1 << 30;
 
   private enum Property {
     LATENCY,
@@ -40,9 +43,9 @@ public record Network(Duration latency, long bitsPerSecond, int queueBytes, int 
     checkArgument(frameBytes <= FragHeader.MAX_VFRAG_BYTES, "the mtu is over the limit of 2MiB");
     checkArgument(!latency.isNegative(), "latency %s is negative", latency);
     checkArgument(bitsPerSecond > 0, "bitsPerSecond %s is not positive", bitsPerSecond);
-    int largestAck = AckHeader.bytes(AckHeader.MAX_MASKS);
+    
     checkArgument(
-        frameBytes >= largestAck, "an mtu of %s is less than an ACK's %s", frameBytes, largestAck);
+        frameBytes >= MIN_FRAME_BYTES, "an mtu of %s is less than an ACK's %s", frameBytes, MIN_FRAME_BYTES);
     checkArgument(queueBytes >= frameBytes, "a queue of %s is less than one frame", queueBytes);
   }
 

@@ -1,5 +1,7 @@
 package io.drpml.faultinject.sim;
 
+import static com.google.common.base.Verify.verify;
+
 import static io.drpml.transport.Transport.NEVER;
 
 import java.util.Arrays;
@@ -7,8 +9,10 @@ import java.util.function.BooleanSupplier;
 
 /** Virtual time: events run in order of time, and at the same time in the order scheduled. */
 final class Timeline {
-  /**
-   * A binary heap. Each event knows its place, so a timer can be moved and leaves nothing stale.
+  /** Far more than the largest job has cause for. */
+private static final int MAX_EVENTS_AT_ONCE = 2_000_000;
+
+/** A binary heap. Each event knows its place, so a timer can be moved and leaves nothing stale.
    */
   private Event[] heap = new Event[64];
 
@@ -70,12 +74,14 @@ final class Timeline {
 
   /** Returns whether the goal was met by the deadline; if not, the time is then the deadline. */
   boolean runUntil(BooleanSupplier goal, long deadline) {
-    while (!goal.getAsBoolean()) {
+    for (int atOnce = 0; !goal.getAsBoolean(); ) {
       if (size == 0 || heap[0].nanos > deadline) {
         nowNanos = Math.max(nowNanos, deadline);
         return false;
       }
-      takeFirst().run();
+      atOnce = heap[0].nanos == nowNanos ? atOnce + 1 : 0;
+verify(atOnce < MAX_EVENTS_AT_ONCE, "virtual time stands still while events keep causing each other");
+takeFirst().run();
     }
     return true;
   }
