@@ -1,5 +1,7 @@
 package io.drpml.cli.sim;
 
+import java.util.Collections;
+
 import com.google.common.util.concurrent.Futures;
 import io.drpml.cli.Json;
 import io.drpml.cli.launch.ExitStatus;
@@ -150,11 +152,16 @@ public record Search(
             seed,
             Scenario.ofRanks(ranks),
             subject,
-            crashes ? List.of(Action.values()) : Chaos.HIDDEN)
+            actions())
         : Generator.tryMessages(seed);
   }
 
-  /** A file that is there may have been edited, so it is never replaced. */
+  /** A program sends few frames, so crashes are as likely as all other faults together. */
+private List<Action> actions() {
+  return Stream.concat(Chaos.HIDDEN.stream(), Collections.nCopies(crashes ? Chaos.HIDDEN.size() : 0, Action.CRASH).stream()).toList();
+}
+
+/** A file that is there may have been edited, so it is never replaced. */
   private Path save(long seed, Trial failure) throws IOException {
     Path file = Path.of(out, "seed-" + seed + ".scenario");
     for (int copy = 2; Files.exists(file); copy++) {

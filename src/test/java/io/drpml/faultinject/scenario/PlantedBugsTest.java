@@ -52,7 +52,6 @@ A_BLOCK_LEAKS("reliability/ReceiveVfrag", "port.pool().release(bundle);", ""),
       Supplier<?> hunt = (Supplier<?>) mutant.loadClass(Hunt.class.getName()).getConstructor().newInstance();
 
       Scenario found = Scenario.parse((String) ((Optional<?>) hunt.get()).orElseThrow());
-System.out.println(bug + " " + System.nanoTime()/1000000 + "\n" + found); //DEBUG
 
       assertThat(found.sends()).as("%s", found).hasSizeBetween(1, 3);
       assertThat(found.faults()).as("%s", found).hasSizeLessThanOrEqualTo(3);

@@ -28,8 +28,11 @@ public final class SequenceDiagram {
   private static final int MAX_VERDICT_LINES = 16;
   private static final int ROW = 26;
   private static final int LINE = 17;
-  private static final int COLUMN = 380;
-  private static final int MARGIN = 190;
+  private static final int COLUMN = 320;
+  private static final int CLOCK = 110;
+
+/** The first and last ranks have their labels outside, where no arrow crosses them. */
+private static final int MARGIN = 360;
   private static final double CHARACTER = 7.25;
   private static final int BIT = 5;
   private static final String DATA = "#1f5fa8";
@@ -68,7 +71,7 @@ public final class SequenceDiagram {
             .sorted(Comparator.comparingLong(Row::nanos))
             .toList();
     ranks = IntStream.range(0, trial.scenario().ranks()).boxed().toList();
-    width = 2 * MARGIN + COLUMN * Math.max(1, ranks.size() - 1);
+    width = x(ranks.size() - 1) + MARGIN;
   }
 
   public static String svg(Trial trial) {
@@ -93,7 +96,7 @@ public final class SequenceDiagram {
     ranks.forEach(rank -> drawLifeline(rank, bottom));
     for (int i = 0; i < shown; i++) {
       if (i == 0 || rows.get(i).nanos() != rows.get(i - 1).nanos()) {
-        text(100, y(i) + 4, "end", ANSWER, time(rows.get(i).nanos()));
+        text(CLOCK - 10, y(i) + 4, "end", ANSWER, time(rows.get(i).nanos()));
       }
       rows.get(i).draw().accept(y(i));
     }
@@ -136,26 +139,28 @@ public final class SequenceDiagram {
   private void draw(Trace.Note note, int y) {
     boolean harm = note.mark() == Trace.Mark.CRASH || note.mark() == Trace.Mark.FAULT;
     double half = note.text().length() * CHARACTER / 2 + 6;
-    texts.append(
+double middle = x(note.rank()) + outward(note.rank()) * (half + 6);
+texts.append(
         format(
             "<rect x='%.0f' y='%d' width='%.0f' height='18' rx='4' fill='%s'/>\n",
-            x(note.rank()) - half, y - 10, 2 * half, harm ? "#fde3e5" : "#e9f3e6"));
+            middle - half, y - 10, 2 * half, harm ? "#fde3e5" : "#e9f3e6"));
     texts.append(
         format(
-            "<text x='%d' y='%d' text-anchor='middle' fill='%s'>%s</text>\n",
-            x(note.rank()), y + 3, harm ? HARM : INK, escape(note.text())));
+            "<text x='%.0f' y='%d' text-anchor='middle' fill='%s'>%s</text>\n", middle, y + 3, harm ? HARM : INK, escape(note.text())));
   }
 
   private void draw(Arrow arrow, int y) {
     Flight flight = arrow.first();
     int from = x(arrow.source());
     int to = x(arrow.destination());
-    int way = Integer.signum(to - from);
+    int outward = outward(arrow.source());
+int way = outward == 0 ? Integer.signum(to - from) : outward;
     String colour =
         flight.isResend() ? RESEND : flight.address().kind() == Address.Kind.VFRAG ? DATA : ANSWER;
     String stroke =
         flight.fate() != Flight.Fate.INTACT || flight.fault().isPresent() ? HARM : colour;
-    int start = y + 6;
+    int start = y;
+int baseline = outward == 0 ? y - 5 : y + 4;
     if (flight.fate() == Flight.Fate.LOST) {
       int end = from + (to - from) * 4 / 5;
       lines.append(
@@ -164,8 +169,7 @@ public final class SequenceDiagram {
               from, start, end, stroke));
     } else {
       int end =
-          Math.max(
-              start, y(Math.min(rowsUpTo(arrow.last().arrivedNanos() - 1), MAX_ROWS)) - ROW / 2);
+          Math.max(start, yAt(arrow.last().arrivedNanos()));
       lines.append(
           format(
               "<path d='M%d %dL%d %d' stroke='%s' stroke-width='%s'%s/>\n",
@@ -183,9 +187,8 @@ public final class SequenceDiagram {
     }
     String label = arrow.label(trial.scenario().networks().size() > 1);
     double at = from + way * 10;
-    text(at, y, way > 0 ? "start" : "end", colour, label);
-    at = drawMasks(arrow.masks(), at + way * (label.length() * CHARACTER + 8), way, y);
-    text(at, y, way > 0 ? "start" : "end", HARM, arrow.mishap());
+    text(at, baseline, way > 0 ? "start" : "end", colour, label);
+    at = drawMasks(arrow.masks(), at + way * (label.length() * CHARACTER + 8), way, baseline); text(at, baseline, way > 0 ? "start" : "end", HARM, arrow.mishap());
   }
 
   /** Returns where the next thing may start. */
@@ -222,7 +225,15 @@ public final class SequenceDiagram {
     }
   }
 
-  private int rowsUpTo(long nanos) {
+  /** Between the rows before and after that time, in proportion. */
+private int yAt(long nanos) {
+  int next = rowsUpTo(nanos - 1);
+  if (next == 0 || next >= Math.min(rows.size(), MAX_ROWS)) { return y(Math.min(next, MAX_ROWS)) - ROW / 2; }
+  long before = rows.get(next - 1).nanos();
+  return y(next - 1) + (int) (ROW * (0.2 + 0.7 * (nanos - before) / (rows.get(next).nanos() - before)));
+}
+
+private int rowsUpTo(long nanos) {
     int count = 0;
     while (count <= MAX_ROWS && count < rows.size() && rows.get(count).nanos() <= nanos) {
       count++;
@@ -230,8 +241,10 @@ public final class SequenceDiagram {
     return count;
   }
 
-  private int x(int rank) {
-    return MARGIN + COLUMN * rank;
+  private int outward(int rank) { return rank == 0 ? -1 : rank == ranks.size() - 1 ? 1 : 0; }
+
+private static int x(int rank) {
+    return CLOCK + MARGIN + COLUMN * rank;
   }
 
   private int y(int row) {

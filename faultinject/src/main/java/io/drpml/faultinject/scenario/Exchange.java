@@ -241,6 +241,8 @@ final class Exchange {
                 sim.beginClose(rank);
               });
       settles("does not finish closing", rank -> sim.engine(rank).closed().isDone());
+// The last farewells would otherwise look lost.
+sim.networks().forEach(network -> sim.runFor(network.worstDelay()));
     }
   }
 

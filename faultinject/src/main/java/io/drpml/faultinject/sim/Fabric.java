@@ -71,7 +71,10 @@ final class Fabric {
     tap = newTap;
   }
 
-  /** The rank sends no more, and its host refuses what is sent to it. */
+  /** How many peers the rank has sent to in the last millisecond or two. */
+int busyPeers(int rank) { return hosts.get(rank).company.size(timeline.nowNanos()); }
+
+/** The rank sends no more, and its host refuses what is sent to it. */
   void remove(int rank) {
     hosts.get(rank).gone = true;
     hosts.get(rank).inbox.clear();
@@ -144,7 +147,8 @@ final class Fabric {
     private final int rank;
     private final Runnable onArrival;
     private final ArrayDeque<byte[]> inbox = new ArrayDeque<>();
-    private long uplinkFreeNanos;
+    private final RecentPeers company = new RecentPeers();
+private long uplinkFreeNanos;
     private long portFreeNanos;
     private boolean gone;
 
@@ -186,6 +190,7 @@ final class Fabric {
       header.get(frame, 0, headerBytes);
       payload.get(frame, headerBytes, frame.length - headerBytes);
       framesSent++;
+company.add(nowNanos, peer);
       Host to = hosts.get(peer);
       SimLink link = links.isEmpty() ? null : links.get(List.of(rank, peer));
       if (link != null) {

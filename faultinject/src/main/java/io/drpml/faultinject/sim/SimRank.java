@@ -21,7 +21,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Drives one engine in virtual time. Until it is started, frames for it wait. */
 final class SimRank extends Timeline.Event implements Driver {
-  private final Identity self;
+  /**
+ * A pass looks at every busy peer. Charging for that makes a crowded rank read frames in batches,
+ * as a real one does, and so keeps the cost of simulating it in step with its traffic.
+ */
+private static final long PASS_NANOS_PER_PEER = 200;
+
+private static final int FREE_PEERS = 16;
+
+private final List<Fabric> fabrics;
+private final Identity self;
   private final Timeline timeline;
   private final List<Rail> rails = new ArrayList<>();
   private final List<Runnable> afterPause = new ArrayList<>();
@@ -30,7 +39,8 @@ final class SimRank extends Timeline.Event implements Driver {
   private FaultInjector injector;
   private @Nullable Engine engine;
   private @Nullable Communicator world;
-  private boolean paused;
+  private long busyUntilNanos;
+private boolean paused;
   private boolean crashed;
   private boolean silent;
 
@@ -39,6 +49,7 @@ final class SimRank extends Timeline.Event implements Driver {
     this.self = self;
     this.settings = settings;
     this.timeline = timeline;
+this.fabrics = fabrics;
     List<Network> networks = fabrics.stream().map(fabric -> fabric.network).toList();
     for (Fabric fabric : fabrics) {
       rails.add(
@@ -122,7 +133,7 @@ final class SimRank extends Timeline.Event implements Driver {
   }
 
   void wakeNow() {
-    timeline.scheduleBy(0, this);
+    wakeBy(0);
   }
 
   @Override
@@ -130,7 +141,10 @@ final class SimRank extends Timeline.Event implements Driver {
     if (engine != null && !paused && !crashed && !silent) {
       engine.onWoken(timeline.nowNanos());
       engine.progress(timeline.nowNanos());
-      timeline.scheduleBy(engine.nextDeadline(), this);
+      int peers = 0;
+for (int i = 0; i < fabrics.size(); i++) { peers = Math.max(peers, fabrics.get(i).busyPeers(self.rank())); }
+busyUntilNanos = timeline.nowNanos() + PASS_NANOS_PER_PEER * Math.max(0, peers - FREE_PEERS);
+wakeBy(engine.nextDeadline());
     }
   }
 
@@ -142,8 +156,7 @@ final class SimRank extends Timeline.Event implements Driver {
   /** A pass that is due now finds the next deadline itself, which takes a look at every peer. */
   @Override
   public void exit() {
-    if (!timeline.isDue(this)) {
-      timeline.scheduleBy(engine().nextDeadline(), this);
+    if (!timeline.isDueBy(busyUntilNanos, this)) { wakeBy(engine().nextDeadline());
     }
   }
 
@@ -180,7 +193,9 @@ final class SimRank extends Timeline.Event implements Driver {
     caller.callBack(task);
   }
 
-  private FaultPlan planOf(Settings chosen) {
+  private void wakeBy(long deadline) { timeline.scheduleBy(Math.max(deadline, busyUntilNanos), this); }
+
+private FaultPlan planOf(Settings chosen) {
     return FaultPlan.parse(chosen.get(Setting.FAULTS))
         .checkRanks(self.size())
         .checkRails(rails.stream().map(Rail::name).toList());

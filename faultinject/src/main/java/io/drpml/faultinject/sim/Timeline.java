@@ -41,10 +41,8 @@ private static final int MAX_EVENTS_AT_ONCE = 2_000_000;
     return size == 0;
   }
 
-  /** Whether the event will run before time moves on. */
-  boolean isDue(Event event) {
-    return event.nanos == nowNanos;
-  }
+  /** Whether {@link #scheduleBy} would change nothing. */
+boolean isDueBy(long deadline, Event event) { return event.nanos <= Math.max(deadline, nowNanos); }
 
   void schedule(long nanos, Runnable action) {
     scheduleBy(
