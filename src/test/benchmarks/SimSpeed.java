@@ -29,7 +29,13 @@ public final class SimSpeed {
         repeat("frames, clean", () -> stream(""));
         repeat("frames, loss 5%", () -> stream("loss 5%"));
       }
-      case "seeds" -> repeat("seeds", () -> LongStream.rangeClosed(1, 500).filter(seed -> !Generator.tryMessages(seed).failed()).count());
+      case "seeds" ->
+          repeat(
+              "seeds",
+              () ->
+                  LongStream.rangeClosed(1, 500)
+                      .filter(seed -> !Generator.tryMessages(seed).failed())
+                      .count());
       case "alltoall" -> scale(args, SimSpeed::allToAll);
       case "ring" -> scale(args, SimSpeed::ring);
       case "barrier" -> scale(args, Communicator::barrier);
@@ -64,16 +70,30 @@ public final class SimSpeed {
     long startNanos = System.nanoTime();
     SimulatedJob job = new SimulatedJob(Simulation.ofRanks(Integer.parseInt(args[1])));
     job.run(program).assertSucceeded();
-    System.out.printf("%s of %s: %,d frames in %.1f s (%.1f s of processor time); %s%n", args[0], args[1], job.simulation().frames(),
-        (System.nanoTime() - startNanos) / 1e9, cpuTime().toMillis() / 1e3,
-        Files.readAllLines(Path.of("/proc/self/status")).stream().filter(line -> line.startsWith("VmHWM")).findFirst().orElseThrow().replaceAll("VmHWM:\\s*", "peak memory "));
+    System.out.printf(
+        "%s of %s: %,d frames in %.1f s (%.1f s of processor time); %s%n",
+        args[0],
+        args[1],
+        job.simulation().frames(),
+        (System.nanoTime() - startNanos) / 1e9,
+        cpuTime().toMillis() / 1e3,
+        Files.readAllLines(Path.of("/proc/self/status")).stream()
+            .filter(line -> line.startsWith("VmHWM"))
+            .findFirst()
+            .orElseThrow()
+            .replaceAll("VmHWM:\\s*", "peak memory "));
   }
 
   private static void allToAll(Communicator world) {
     List<Request> requests = new ArrayList<>();
     for (int step = 1; step < world.size(); step++) {
-      requests.add(world.irecv(MessageBuffer.of(new byte[1024]), (world.rank() + world.size() - step) % world.size(), 0));
-      requests.add(world.isend(MessageBuffer.of(new byte[1024]), (world.rank() + step) % world.size(), 0));
+      requests.add(
+          world.irecv(
+              MessageBuffer.of(new byte[1024]),
+              (world.rank() + world.size() - step) % world.size(),
+              0));
+      requests.add(
+          world.isend(MessageBuffer.of(new byte[1024]), (world.rank() + step) % world.size(), 0));
     }
     world.requestSet(requests).awaitAll();
   }

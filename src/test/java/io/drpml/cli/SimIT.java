@@ -1,7 +1,11 @@
 package io.drpml.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.drpml.cli.Drpml.Outcome;
 import io.drpml.faultinject.scenario.Action;
 import io.drpml.faultinject.scenario.Fault;
 import io.drpml.faultinject.scenario.Scenario;
@@ -9,13 +13,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
-import org.junit.jupiter.api.io.TempDir;
-import io.drpml.cli.Drpml.Outcome;
 class SimIT {
   private static final String PROGRAM =
       """
@@ -30,6 +31,7 @@ class SimIT {
             switch (args[0]) {
               case "deadlock" -> world.recv(MessageBuffer.empty(), 1 - world.rank(), 0);
               case "abort" -> job.abort(42);
+              case "exit" -> System.exit(7);
               case "throw" -> throw new ArithmeticException("mine");
               default -> {}
             }
@@ -43,7 +45,12 @@ class SimIT {
   @TempDir Path directory;
 
   @ParameterizedTest
-  @CsvSource({"deadlock, 3, rank 1 (Program.java:10) waits for", "abort, 42, aborted the job with status 42", "throw, 1, ArithmeticException: mine"})
+  @CsvSource({
+    "deadlock, 3, rank 1 (Program.java:10) waits for",
+    "abort, 42, aborted the job with status 42",
+    "exit, 7, with status 7",
+    "throw, 1, ArithmeticException: mine"
+  })
   void aSimulatedRunEndsAsRealRanksWould(String how, int status, String message) throws Exception {
     Outcome outcome = runProgram(how);
 
@@ -68,19 +75,36 @@ class SimIT {
 
   @Test
   void theFlawOfTwoPhaseCommitIsFoundShrunkAndDrawn() throws Exception {
-    Outcome search = Drpml.run("sim", "--seeds", "1..100", "--crashes", "--out", directory.toString(), "--json", "examples/TwoPhaseCommit.java");
+    Outcome search =
+        Drpml.run(
+            "sim",
+            "--seeds",
+            "1..100",
+            "--crashes",
+            "--out",
+            directory.toString(),
+            "--json",
+            "examples/TwoPhaseCommit.java");
     String file = new ObjectMapper().readTree(search.out()).get("saved").get(0).asText();
     Path diagram = directory.resolve("picture.svg");
 
-    Outcome replay = Drpml.run("replay", file, "examples/TwoPhaseCommit.java", "--diagram", diagram.toString());
+    Outcome replay =
+        Drpml.run("replay", file, "examples/TwoPhaseCommit.java", "--diagram", diagram.toString());
 
     assertThat(List.of(search.status(), replay.status())).containsOnly(1);
-    assertThat(Scenario.parse(Files.readString(Path.of(file))).faults()).map(Fault::action).containsExactly(Action.CRASH);
+    assertThat(Scenario.parse(Files.readString(Path.of(file))).faults())
+        .map(Fault::action)
+        .containsExactly(Action.CRASH);
     assertThat(replay.out()).contains("FAILED", "1 of 1 faults struck");
     assertThat(diagram).content(UTF_8).contains("crashes");
   }
 
   private Outcome runProgram(String how) throws Exception {
-    return Drpml.run("run", "--transport", "sim", Files.writeString(directory.resolve("Program.java"), PROGRAM).toString(), how);
+    return Drpml.run(
+        "run",
+        "--transport",
+        "sim",
+        Files.writeString(directory.resolve("Program.java"), PROGRAM).toString(),
+        how);
   }
 }

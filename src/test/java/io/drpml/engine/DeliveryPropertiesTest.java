@@ -1,5 +1,7 @@
 package io.drpml.engine;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.drpml.Counter;
 import io.drpml.MessageBuffer;
 import io.drpml.TestData;
@@ -21,7 +23,6 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.statistics.Statistics;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class DeliveryPropertiesTest {
   private static final int RANKS = 3;
@@ -38,8 +39,12 @@ class DeliveryPropertiesTest {
   }
 
   @Property(tries = 200, seed = "2")
-  void everyPromiseHoldsWhereverFaultsAreAimed(@ForAll("workloads") List<Send> sends, @ForAll("settings") Map<String, String> settings, @ForAll("faults") List<Fault> faults) {
-    Trial trial = Scenario.ofRanks(RANKS).withSends(sends).withSettings(settings).withFaults(faults).run();
+  void everyPromiseHoldsWhereverFaultsAreAimed(
+      @ForAll("workloads") List<Send> sends,
+      @ForAll("settings") Map<String, String> settings,
+      @ForAll("faults") List<Fault> faults) {
+    Trial trial =
+        Scenario.ofRanks(RANKS).withSends(sends).withSettings(settings).withFaults(faults).run();
 
     trial.assertPassed();
     Statistics.collect(!trial.scenario().faults().isEmpty());
@@ -47,36 +52,66 @@ class DeliveryPropertiesTest {
   }
 
   @Property(tries = 200, seed = "3")
-  void everyMessageArrivesAndEveryRankClosesThoughTheFaultsNeverEnd(@ForAll("workloads") List<Send> sends, @ForAll("plans") String plan, @ForAll long seed) {
+  void everyMessageArrivesAndEveryRankClosesThoughTheFaultsNeverEnd(
+      @ForAll("workloads") List<Send> sends, @ForAll("plans") String plan, @ForAll long seed) {
     SimulatedJob job = new SimulatedJob(Simulation.ofRanks(RANKS).faults(plan).seed(seed));
 
-    job.run(world -> {
-      sends.stream().filter(send -> send.source() == world.rank()).forEach(send -> world.isend(MessageBuffer.of(TestData.patterned(send.bytes())), send.destination(), 0));
-      sends.stream().filter(send -> send.destination() == world.rank()).forEach(send -> {
-        byte[] received = new byte[send.bytes()];
-        assertThat(world.recv(MessageBuffer.of(received), send.source(), 0).bytes()).isEqualTo(send.bytes());
-        assertThat(received).isEqualTo(TestData.patterned(send.bytes()));
-      });
-    }).assertSucceeded();
+    job.run(
+            world -> {
+              sends.stream()
+                  .filter(send -> send.source() == world.rank())
+                  .forEach(
+                      send ->
+                          world.isend(
+                              MessageBuffer.of(TestData.patterned(send.bytes())),
+                              send.destination(),
+                              0));
+              sends.stream()
+                  .filter(send -> send.destination() == world.rank())
+                  .forEach(
+                      send -> {
+                        byte[] received = new byte[send.bytes()];
+                        assertThat(world.recv(MessageBuffer.of(received), send.source(), 0).bytes())
+                            .isEqualTo(send.bytes());
+                        assertThat(received).isEqualTo(TestData.patterned(send.bytes()));
+                      });
+            })
+        .assertSucceeded();
 
     Simulation sim = job.simulation();
-    assertThat(IntStream.range(0, RANKS).mapToLong(rank -> sim.counters(rank).get(Counter.BYTES_DELIVERED)).sum()).isEqualTo(sends.stream().mapToLong(Send::bytes).sum());
-    Statistics.collect(sim.injected(FaultKind.LOSS).applied() > 0 && sim.injected(FaultKind.CORRUPT).applied() > 0);
+    assertThat(
+            IntStream.range(0, RANKS)
+                .mapToLong(rank -> sim.counters(rank).get(Counter.BYTES_DELIVERED))
+                .sum())
+        .isEqualTo(sends.stream().mapToLong(Send::bytes).sum());
+    Statistics.collect(
+        sim.injected(FaultKind.LOSS).applied() > 0
+            && sim.injected(FaultKind.CORRUPT).applied() > 0);
     Statistics.coverage(runs -> runs.check(true).percentage(share -> share > 40));
   }
 
   @Provide
-  Arbitrary<Scenario> scenarios() { return Scenarios.ofMessages(); }
+  Arbitrary<Scenario> scenarios() {
+    return Scenarios.ofMessages();
+  }
 
   @Provide
-  Arbitrary<List<Send>> workloads() { return Scenarios.workloads(RANKS); }
+  Arbitrary<List<Send>> workloads() {
+    return Scenarios.workloads(RANKS);
+  }
 
   @Provide
-  Arbitrary<Map<String, String>> settings() { return Scenarios.settings(); }
+  Arbitrary<Map<String, String>> settings() {
+    return Scenarios.settings();
+  }
 
   @Provide
-  Arbitrary<List<Fault>> faults() { return Scenarios.faults(RANKS, Chaos.HIDDEN); }
+  Arbitrary<List<Fault>> faults() {
+    return Scenarios.faults(RANKS, Chaos.HIDDEN);
+  }
 
   @Provide
-  Arbitrary<String> plans() { return Scenarios.plans(); }
+  Arbitrary<String> plans() {
+    return Scenarios.plans();
+  }
 }

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** The dice of the way to one peer on one rail, and what has come of them under every plan. */
+@SuppressWarnings("EnumOrdinal")
 final class LinkFaults {
   private static final int KINDS = FaultKind.values().length;
 

@@ -95,7 +95,7 @@ public final class MainClass implements Main, AutoCloseable {
         return MainClass.class.getClassLoader().loadClass(className);
       }
       try {
-        byte[] code = com.google.common.io.Resources.toByteArray(found);
+        byte[] code = SystemExit.redirect(com.google.common.io.Resources.toByteArray(found));
         return defineClass(className, code, 0, code.length);
       } catch (IOException e) {
         throw new ClassNotFoundException(className, e);

@@ -1,7 +1,5 @@
 package io.drpml.cli.sim;
 
-import java.util.concurrent.CompletableFuture;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
@@ -27,22 +25,7 @@ public record Run(int ranks, List<String> networks) implements Task {
     if (!networks.isEmpty()) {
       builder.rails(networks.stream().map(Network::parse).toArray(Network[]::new));
     }
-    SimulatedJob job = new SimulatedJob(builder);
-CompletableFuture<Integer> status = new CompletableFuture<>();
-Runtime.getRuntime().addShutdownHook(new Thread(() -> letOthersFinish(job, status)));
-try {
-  status.complete(report(job.runMain(requireNonNull(program))));
-} finally {
-  status.complete(ExitStatus.WRONG);
-}
-return status.join();
-}
-
-/** One rank's {@code System.exit} ends that rank. The JVM ends with its status when all have. */
-private static void letOthersFinish(SimulatedJob job, CompletableFuture<Integer> status) {
-  if (job.isExiting() && status.join() != ExitStatus.OK) {
-    Runtime.getRuntime().halt(status.join());
-  }
+    return report(new SimulatedJob(builder).runMain(requireNonNull(program)));
   }
 
   /** Says what went wrong, and returns the exit status that real ranks would give. */

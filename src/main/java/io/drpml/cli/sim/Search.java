@@ -1,7 +1,5 @@
 package io.drpml.cli.sim;
 
-import java.util.Collections;
-
 import com.google.common.util.concurrent.Futures;
 import io.drpml.cli.Json;
 import io.drpml.cli.launch.ExitStatus;
@@ -21,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -148,20 +147,19 @@ public record Search(
 
   private Trial trySeed(Subject subject, long seed) {
     return subject.isProgram()
-        ? Generator.tryProgram(
-            seed,
-            Scenario.ofRanks(ranks),
-            subject,
-            actions())
+        ? Generator.tryProgram(seed, Scenario.ofRanks(ranks), subject, actions())
         : Generator.tryMessages(seed);
   }
 
   /** A program sends few frames, so crashes are as likely as all other faults together. */
-private List<Action> actions() {
-  return Stream.concat(Chaos.HIDDEN.stream(), Collections.nCopies(crashes ? Chaos.HIDDEN.size() : 0, Action.CRASH).stream()).toList();
-}
+  private List<Action> actions() {
+    return Stream.concat(
+            Chaos.HIDDEN.stream(),
+            Collections.nCopies(crashes ? Chaos.HIDDEN.size() : 0, Action.CRASH).stream())
+        .toList();
+  }
 
-/** A file that is there may have been edited, so it is never replaced. */
+  /** A file that is there may have been edited, so it is never replaced. */
   private Path save(long seed, Trial failure) throws IOException {
     Path file = Path.of(out, "seed-" + seed + ".scenario");
     for (int copy = 2; Files.exists(file); copy++) {

@@ -1,10 +1,13 @@
 package io.drpml.faultinject.jqwik;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.drpml.MessageBuffer;
 import io.drpml.faultinject.program.RankProgram;
 import io.drpml.faultinject.scenario.Chaos;
 import io.drpml.faultinject.scenario.Scenario;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -12,23 +15,22 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import net.jqwik.api.lifecycle.PerProperty;
 import net.jqwik.api.lifecycle.PropertyExecutionResult;
-import java.io.UncheckedIOException;
+
 /** Properties that are false, and what the kit makes of their failures. */
 class ScenariosTest {
   private static final String DIRECTORY = "target/expected-failures";
 
   /** Takes for granted that what was sent has arrived within a millisecond. */
-  private static final RankProgram IMPATIENT = world -> {
-    if (world.rank() == 0) {
-      world.send(MessageBuffer.empty(), 1, 0);
-    } else {
-      world.irecv(MessageBuffer.empty(), 0, 0).await(Duration.ofMillis(1));
-    }
-  };
+  private static final RankProgram IMPATIENT =
+      world -> {
+        if (world.rank() == 0) {
+          world.send(MessageBuffer.empty(), 1, 0);
+        } else {
+          world.irecv(MessageBuffer.empty(), 0, 0).await(Duration.ofMillis(1));
+        }
+      };
 
   @Property(seed = "1")
   @SaveScenario(DIRECTORY)
@@ -45,10 +47,14 @@ class ScenariosTest {
   }
 
   @Provide
-  Arbitrary<Scenario> messages() { return Scenarios.ofMessages(); }
+  Arbitrary<Scenario> messages() {
+    return Scenarios.ofMessages();
+  }
 
   @Provide
-  Arbitrary<Scenario> impatience() { return Scenarios.ofProgram(2, IMPATIENT, Chaos.HIDDEN); }
+  Arbitrary<Scenario> impatience() {
+    return Scenarios.ofProgram(2, IMPATIENT, Chaos.HIDDEN);
+  }
 
   private abstract static class MustFail implements PerProperty.Lifecycle {
     @Override

@@ -239,13 +239,16 @@ class SimulatedJobTest {
   }
 
   @Test
-void blockingOnARequestsFutureIsReportedAndDoesNotHang() {
-  Outcome outcome = new SimulatedJob(Simulation.ofRanks(1)).run(world -> world.irecv(MessageBuffer.empty(), 0, 0).toFuture().join());
+  void blockingOnARequestsFutureIsReportedAndDoesNotHang() {
+    Outcome outcome =
+        new SimulatedJob(Simulation.ofRanks(1))
+            .run(world -> world.irecv(MessageBuffer.empty(), 0, 0).toFuture().join());
 
-  assertThat(outcome.report()).startsWith("Rank 0 blocks on a future");
-}
+    assertThat(outcome.report()).startsWith("Rank 0 blocks on a future");
+  }
 
-@Test void anotherThreadIsRefused() {
+  @Test
+  void anotherThreadIsRefused() {
     Outcome outcome =
         new SimulatedJob(Simulation.ofRanks(1))
             .run(world -> CompletableFuture.runAsync(world::barrier).join());

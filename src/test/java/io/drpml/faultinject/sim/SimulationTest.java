@@ -1,5 +1,8 @@
 package io.drpml.faultinject.sim;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.drpml.MessageBuffer;
 import io.drpml.PeerFailedException;
 import io.drpml.Request;
@@ -10,8 +13,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class SimulationTest {
   private final Simulation sim = Simulation.ofRanks(3).build();
@@ -43,7 +44,8 @@ class SimulationTest {
     sim.crash(1);
     sim.resume(1);
 
-    assertThatThrownBy(() -> sim.world(0).ssend(MessageBuffer.empty(), 1, 0)).isInstanceOf(PeerFailedException.class);
+    assertThatThrownBy(() -> sim.world(0).ssend(MessageBuffer.empty(), 1, 0))
+        .isInstanceOf(PeerFailedException.class);
   }
 
   @Test

@@ -31,8 +31,9 @@ public final class SequenceDiagram {
   private static final int COLUMN = 320;
   private static final int CLOCK = 110;
 
-/** The first and last ranks have their labels outside, where no arrow crosses them. */
-private static final int MARGIN = 360;
+  /** The first and last ranks have their labels outside, where no arrow crosses them. */
+  private static final int MARGIN = 360;
+
   private static final double CHARACTER = 7.25;
   private static final int BIT = 5;
   private static final String DATA = "#1f5fa8";
@@ -116,8 +117,11 @@ private static final int MARGIN = 360;
                 ? ""
                 : "Cut off after " + shown + " of " + rows.size() + " rows."));
     return format(
-        "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' font-family='DejaVu Sans Mono,Menlo,Consolas,monospace' font-size='12' xml:space='preserve'>\n"
-            + "<rect width='100%%' height='100%%' fill='white'/>\n%s%s</svg>\n",
+"""
+<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' font-family='DejaVu Sans Mono,Menlo,Consolas,monospace' font-size='12' xml:space='preserve'>
+<rect width='100%%' height='100%%' fill='white'/>
+%s%s</svg>
+""",
         width, bottom + 3 * LINE + 4, lines, texts);
   }
 
@@ -139,14 +143,15 @@ private static final int MARGIN = 360;
   private void draw(Trace.Note note, int y) {
     boolean harm = note.mark() == Trace.Mark.CRASH || note.mark() == Trace.Mark.FAULT;
     double half = note.text().length() * CHARACTER / 2 + 6;
-double middle = x(note.rank()) + outward(note.rank()) * (half + 6);
-texts.append(
+    double middle = x(note.rank()) + outward(note.rank()) * (half + 6);
+    texts.append(
         format(
             "<rect x='%.0f' y='%d' width='%.0f' height='18' rx='4' fill='%s'/>\n",
             middle - half, y - 10, 2 * half, harm ? "#fde3e5" : "#e9f3e6"));
     texts.append(
         format(
-            "<text x='%.0f' y='%d' text-anchor='middle' fill='%s'>%s</text>\n", middle, y + 3, harm ? HARM : INK, escape(note.text())));
+            "<text x='%.0f' y='%d' text-anchor='middle' fill='%s'>%s</text>\n",
+            middle, y + 3, harm ? HARM : INK, escape(note.text())));
   }
 
   private void draw(Arrow arrow, int y) {
@@ -154,13 +159,13 @@ texts.append(
     int from = x(arrow.source());
     int to = x(arrow.destination());
     int outward = outward(arrow.source());
-int way = outward == 0 ? Integer.signum(to - from) : outward;
+    int way = outward == 0 ? Integer.signum(to - from) : outward;
     String colour =
         flight.isResend() ? RESEND : flight.address().kind() == Address.Kind.VFRAG ? DATA : ANSWER;
     String stroke =
         flight.fate() != Flight.Fate.INTACT || flight.fault().isPresent() ? HARM : colour;
     int start = y;
-int baseline = outward == 0 ? y - 5 : y + 4;
+    int baseline = outward == 0 ? y - 5 : y + 4;
     if (flight.fate() == Flight.Fate.LOST) {
       int end = from + (to - from) * 4 / 5;
       lines.append(
@@ -168,8 +173,7 @@ int baseline = outward == 0 ? y - 5 : y + 4;
               "<path d='M%d %dH%dm-5 -5l10 10m0 -10l-10 10' stroke='%s' stroke-width='1.5' fill='none'/>\n",
               from, start, end, stroke));
     } else {
-      int end =
-          Math.max(start, yAt(arrow.last().arrivedNanos()));
+      int end = Math.max(start, yAt(arrow.last().arrivedNanos()));
       lines.append(
           format(
               "<path d='M%d %dL%d %d' stroke='%s' stroke-width='%s'%s/>\n",
@@ -188,7 +192,8 @@ int baseline = outward == 0 ? y - 5 : y + 4;
     String label = arrow.label(trial.scenario().networks().size() > 1);
     double at = from + way * 10;
     text(at, baseline, way > 0 ? "start" : "end", colour, label);
-    at = drawMasks(arrow.masks(), at + way * (label.length() * CHARACTER + 8), way, baseline); text(at, baseline, way > 0 ? "start" : "end", HARM, arrow.mishap());
+    at = drawMasks(arrow.masks(), at + way * (label.length() * CHARACTER + 8), way, baseline);
+    text(at, baseline, way > 0 ? "start" : "end", HARM, arrow.mishap());
   }
 
   /** Returns where the next thing may start. */
@@ -226,14 +231,17 @@ int baseline = outward == 0 ? y - 5 : y + 4;
   }
 
   /** Between the rows before and after that time, in proportion. */
-private int yAt(long nanos) {
-  int next = rowsUpTo(nanos - 1);
-  if (next == 0 || next >= Math.min(rows.size(), MAX_ROWS)) { return y(Math.min(next, MAX_ROWS)) - ROW / 2; }
-  long before = rows.get(next - 1).nanos();
-  return y(next - 1) + (int) (ROW * (0.2 + 0.7 * (nanos - before) / (rows.get(next).nanos() - before)));
-}
+  private int yAt(long nanos) {
+    int next = rowsUpTo(nanos - 1);
+    if (next == 0 || next >= Math.min(rows.size(), MAX_ROWS)) {
+      return y(Math.min(next, MAX_ROWS)) - ROW / 2;
+    }
+    long before = rows.get(next - 1).nanos();
+    return y(next - 1)
+        + (int) (ROW * (0.2 + 0.7 * (nanos - before) / (rows.get(next).nanos() - before)));
+  }
 
-private int rowsUpTo(long nanos) {
+  private int rowsUpTo(long nanos) {
     int count = 0;
     while (count <= MAX_ROWS && count < rows.size() && rows.get(count).nanos() <= nanos) {
       count++;
@@ -241,9 +249,11 @@ private int rowsUpTo(long nanos) {
     return count;
   }
 
-  private int outward(int rank) { return rank == 0 ? -1 : rank == ranks.size() - 1 ? 1 : 0; }
+  private int outward(int rank) {
+    return rank == 0 ? -1 : rank == ranks.size() - 1 ? 1 : 0;
+  }
 
-private static int x(int rank) {
+  private static int x(int rank) {
     return CLOCK + MARGIN + COLUMN * rank;
   }
 

@@ -66,7 +66,8 @@ final class Story {
     }
     Flight before = way.lastAck;
     return at.kind() == Address.Kind.ACK
-        && way(at.destination(), at.source()).idlePingNanos == flight.sentNanos()
+        && way(/* source= */ at.destination(), /* destination= */ at.source()).idlePingNanos
+            == flight.sentNanos()
         && before != null
         && before.address().number() == at.number()
         && before.contents().masks().equals(flight.contents().masks());

@@ -39,7 +39,9 @@ final class ScenarioSaver implements AroundPropertyHook {
     return result;
   }
 
-/** Close to the property, so that other hooks find the file written. */
-@Override
-public int aroundPropertyProximity() { return 50; }
+  /** Close to the property, so that other hooks find the file written. */
+  @Override
+  public int aroundPropertyProximity() {
+    return 50;
+  }
 }

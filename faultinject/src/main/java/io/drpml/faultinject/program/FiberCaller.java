@@ -25,7 +25,7 @@ final class FiberCaller implements Caller {
   private final Scheduler scheduler;
   private long polledNanos;
   private int clockReads;
-private int openFutures;
+  private int openFutures;
 
   FiberCaller(SimProcess process, Simulation sim, Scheduler scheduler) {
     this.process = process;
@@ -66,12 +66,13 @@ private int openFutures;
       return goal.isDone();
     }
     if (timeoutNanos == 0 && !interruptibly) {
-  // Only Request.toFuture waits like this.
-  openFutures++;
-  goal.listen(() -> openFutures--);
-  return false;
-}
-if (timeoutNanos == 0) { poll();
+      // Only Request.toFuture waits like this.
+      openFutures++;
+      goal.listen(() -> openFutures--);
+      return false;
+    }
+    if (timeoutNanos == 0) {
+      poll();
       return goal.isDone();
     }
     onQueued();
@@ -99,9 +100,11 @@ if (timeoutNanos == 0) { poll();
     process.spawn(sim.nowNanos(), task::run);
   }
 
-  boolean hasOpenFuture() { return openFutures > 0; }
+  boolean hasOpenFuture() {
+    return openFutures > 0;
+  }
 
-void sleep(long nanos) {
+  void sleep(long nanos) {
     Fiber self = self();
     scheduler.resumeAt(self, LongMath.saturatedAdd(sim.nowNanos(), nanos));
     scheduler.suspend(self);

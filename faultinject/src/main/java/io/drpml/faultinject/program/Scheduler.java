@@ -142,12 +142,12 @@ final class Scheduler {
   }
 
   /** Goes on without a fiber that holds the baton and will never hand it back. */
-void passOver(Fiber stuck) {
-  fibers.remove(stuck);
-  passBaton();
-}
+  void passOver(Fiber stuck) {
+    fibers.remove(stuck);
+    passBaton();
+  }
 
-/** Ends the threads that are left, one at a time. */
+  /** Ends the threads that are left, one at a time. */
   void unwind() {
     for (Fiber fiber : fibers) {
       if (fiber.started) {

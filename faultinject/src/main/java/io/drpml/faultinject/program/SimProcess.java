@@ -82,9 +82,21 @@ public final class SimProcess {
     scheduler.suspend((Fiber) Thread.currentThread());
   }
 
-  boolean hasOpenFuture() { return caller.hasOpenFuture(); }
+  /** As {@code System.exit}: status 0 ends this rank, and any other the run. Does not return. */
+  public void exit(int status) {
+    if (status != 0) {
+      abort(status);
+    }
+    caller.enter();
+    end();
+    scheduler.suspend((Fiber) Thread.currentThread());
+  }
 
-boolean isAlive() {
+  boolean hasOpenFuture() {
+    return caller.hasOpenFuture();
+  }
+
+  boolean isAlive() {
     return !exited && !sim.hasCrashed(rank);
   }
 
@@ -93,7 +105,7 @@ boolean isAlive() {
         startNanos,
         () -> {
           main.run();
-          exit();
+          end();
         });
   }
 
@@ -109,14 +121,14 @@ boolean isAlive() {
           } catch (Throwable e) {
             if (!scheduler.isStopped()) {
               referee.onThrown(rank, e);
-              exit();
+              end();
             }
           }
         });
   }
 
   /** Whatever it had not sent by now is lost, as with a real process. */
-  void exit() {
+  private void end() {
     if (!scheduler.isStopped()) {
       exited = true;
       sim.crash(rank);

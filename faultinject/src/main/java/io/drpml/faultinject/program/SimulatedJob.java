@@ -2,7 +2,6 @@ package io.drpml.faultinject.program;
 
 import static com.google.common.base.Preconditions.checkState;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import io.drpml.DrpmlException;
 import io.drpml.Setting;
 import io.drpml.faultinject.sim.Simulation;
@@ -25,13 +24,13 @@ public final class SimulatedJob {
   private final Scheduler scheduler;
   private final Referee referee;
   private final Supervisor supervisor;
-private boolean used;
+  private boolean used;
 
   public SimulatedJob(Simulation.Builder builder) {
     sim = builder.buildUnstarted();
     scheduler = new Scheduler(sim, sim.settings(0).get(Setting.SEED));
     referee = new Referee(sim, scheduler);
-supervisor = new Supervisor(scheduler, referee);
+    supervisor = new Supervisor(scheduler, referee);
   }
 
   /** For scripting faults before the run, and for reading counters after it. */
@@ -45,10 +44,7 @@ supervisor = new Supervisor(scheduler, referee);
     return this;
   }
 
-  /** Whether a rank has called {@code System.exit}. The others go on while shutdown hooks run. */
-public boolean isExiting() { return supervisor.isExiting(); }
-
-/** Each rank joins, runs the program and closes. */
+  /** Each rank joins, runs the program and closes. */
   public Outcome run(RankProgram program) {
     return runMain(Main.of(program));
   }

@@ -13,8 +13,8 @@ public enum Action {
   /** This frame is lost, and all others that way on its rail for the fault's time. */
   PARTITION(true),
   /** For the fault's time, later frames of over 1,200 bytes are lost that way on its rail. */
-NARROW(true),
-/** The receiver stands still for the fault's time. */
+  NARROW(true),
+  /** The receiver stands still for the fault's time. */
   PAUSE(true),
   /** The sender dies in place of sending the frame. */
   CRASH(false);

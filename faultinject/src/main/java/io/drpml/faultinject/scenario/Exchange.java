@@ -54,6 +54,7 @@ final class Exchange {
     final byte[] space;
     @Nullable Request sending;
     @Nullable Request receiving;
+    boolean posted;
     boolean wasRightAtOnce;
 
     Parcel(Send send, int tag) {
@@ -122,7 +123,7 @@ final class Exchange {
               Arrays.fill(data, (byte) 0);
               if (send.synchronous() && !isExcused(parcel)) {
                 note(send.source(), "ssend #" + parcel.tag + " ends");
-                if (unposted.get(List.of(send.source(), send.destination())).contains(parcel)) {
+                if (!parcel.posted) {
                   violations.add(
                       parcel
                           + " is synchronous, but its send ended before its receive was posted.");
@@ -134,6 +135,7 @@ final class Exchange {
   private void post(Deque<Parcel> queue) {
     while (!queue.isEmpty()) {
       Parcel parcel = queue.remove();
+      parcel.posted = true;
       Send send = parcel.send;
       if (send.late()) {
         note(send.destination(), "recv #" + parcel.tag + " posted");
@@ -241,8 +243,8 @@ final class Exchange {
                 sim.beginClose(rank);
               });
       settles("does not finish closing", rank -> sim.engine(rank).closed().isDone());
-// The last farewells would otherwise look lost.
-sim.networks().forEach(network -> sim.runFor(network.worstDelay()));
+      // The last farewells would otherwise look lost.
+      sim.networks().forEach(network -> sim.runFor(network.worstDelay()));
     }
   }
 

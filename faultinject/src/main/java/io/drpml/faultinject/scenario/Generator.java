@@ -46,7 +46,10 @@ public final class Generator {
     List<Action> actions = new ArrayList<>(List.of(pick(random, allowed)));
     for (Action action : allowed) {
       boolean drastic =
-          action == Action.CRASH || action == Action.PAUSE || action == Action.PARTITION || action == Action.NARROW;
+          action == Action.CRASH
+              || action == Action.PAUSE
+              || action == Action.PARTITION
+              || action == Action.NARROW;
       actions.addAll(Collections.nCopies(random.nextBoolean() ? 0 : drastic ? 1 : 4, action));
     }
     return new Chaos(

@@ -13,7 +13,7 @@ import java.util.SplittableRandom;
 
 /** Carries out a scenario's faults, and records every frame. */
 final class Saboteur implements Wiretap {
-private static final int NARROW_BYTES = 1200;
+  private static final int NARROW_BYTES = 1200;
 
   private final Simulation sim;
   private final Chaos chaos;
@@ -26,7 +26,7 @@ private static final int NARROW_BYTES = 1200;
   private final Map<List<Integer>, Long> cutUntil = new HashMap<>();
 
   private final Map<List<Integer>, Long> narrowUntil = new HashMap<>();
-private final long[] pausedUntil;
+  private final long[] pausedUntil;
   private long healedNanos;
   private boolean crashing;
 
@@ -109,7 +109,10 @@ private final long[] pausedUntil;
       }
       case DELAY -> sim.schedule(endNanos, () -> carry(flight, frame, wire));
       case PARTITION -> cutUntil.put(wayOf(flight), endNanos);
-case NARROW -> { carry(flight, frame, wire); narrowUntil.put(wayOf(flight), endNanos); }
+      case NARROW -> {
+        carry(flight, frame, wire);
+        narrowUntil.put(wayOf(flight), endNanos);
+      }
       case PAUSE -> {
         carry(flight, frame, wire);
         pause(at.destination(), endNanos);
@@ -123,14 +126,15 @@ case NARROW -> { carry(flight, frame, wire); narrowUntil.put(wayOf(flight), endN
   }
 
   private boolean holds(Map<List<Integer>, Long> until, Flight flight) {
-return !until.isEmpty() && sim.nowNanos() < until.getOrDefault(wayOf(flight), 0L);
-}
+    return !until.isEmpty() && sim.nowNanos() < until.getOrDefault(wayOf(flight), 0L);
+  }
 
-private static List<Integer> wayOf(Flight flight) {
-return List.of(flight.address().source(), flight.address().destination(), flight.contents().rail());
-}
+  private static List<Integer> wayOf(Flight flight) {
+    return List.of(
+        flight.address().source(), flight.address().destination(), flight.contents().rail());
+  }
 
-private void pause(int rank, long endNanos) {
+  private void pause(int rank, long endNanos) {
     sim.pause(rank);
     pausedUntil[rank] = Math.max(pausedUntil[rank], endNanos);
     trace.add(new Trace.Note(sim.nowNanos(), rank, "pauses", Trace.Mark.FAULT));

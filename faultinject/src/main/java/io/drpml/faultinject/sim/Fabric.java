@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class Fabric {
   private static final int RECEIVE_BUFFER_BYTES = 64 << 20;
   private static final long DIGEST_FACTOR = 0x9E3779B97F4A7C15L;
-  private static final Runnable UNWATCHED = () -> {};
 
   final Network network;
 
@@ -60,7 +59,7 @@ final class Fabric {
     Host from = hosts.get(source);
     Host to = hosts.get(destination);
     return links.computeIfAbsent(
-        List.of(source, destination), key -> new SimLink(frame -> from.emit(to, frame, UNWATCHED)));
+        List.of(source, destination), key -> new SimLink(frame -> from.emit(to, frame, () -> {})));
   }
 
   Collection<SimLink> links() {
@@ -72,9 +71,11 @@ final class Fabric {
   }
 
   /** How many peers the rank has sent to in the last millisecond or two. */
-int busyPeers(int rank) { return hosts.get(rank).company.size(timeline.nowNanos()); }
+  int busyPeers(int rank) {
+    return hosts.get(rank).company.size(timeline.nowNanos());
+  }
 
-/** The rank sends no more, and its host refuses what is sent to it. */
+  /** The rank sends no more, and its host refuses what is sent to it. */
   void remove(int rank) {
     hosts.get(rank).gone = true;
     hosts.get(rank).inbox.clear();
@@ -148,7 +149,7 @@ int busyPeers(int rank) { return hosts.get(rank).company.size(timeline.nowNanos(
     private final Runnable onArrival;
     private final ArrayDeque<byte[]> inbox = new ArrayDeque<>();
     private final RecentPeers company = new RecentPeers();
-private long uplinkFreeNanos;
+    private long uplinkFreeNanos;
     private long portFreeNanos;
     private boolean gone;
 
@@ -190,7 +191,7 @@ private long uplinkFreeNanos;
       header.get(frame, 0, headerBytes);
       payload.get(frame, headerBytes, frame.length - headerBytes);
       framesSent++;
-company.add(nowNanos, peer);
+      company.add(nowNanos, peer);
       Host to = hosts.get(peer);
       SimLink link = links.isEmpty() ? null : links.get(List.of(rank, peer));
       if (link != null) {
@@ -198,7 +199,7 @@ company.add(nowNanos, peer);
       } else if (tap != null) {
         tap.onFrame(rank, peer, rail, frame, (bytes, arrived) -> emit(to, bytes, arrived));
       } else {
-        emit(to, frame, UNWATCHED);
+        emit(to, frame, () -> {});
       }
       return true;
     }

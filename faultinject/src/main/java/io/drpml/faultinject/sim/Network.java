@@ -6,7 +6,6 @@ import com.google.common.primitives.Ints;
 import io.drpml.Quantities;
 import io.drpml.faultinject.Speeds;
 import io.drpml.faultinject.Words;
-import io.drpml.wire.AckHeader;
 import io.drpml.wire.FragHeader;
 import java.time.Duration;
 import java.util.List;
@@ -25,9 +24,9 @@ public record Network(Duration latency, long bitsPerSecond, int queueBytes, int 
       new Network(Duration.ofNanos(5_000), 10_000_000_000L, 1 << 20, 1464);
 
   /** The largest ACK. Asking its header would load native memory into a mere launcher. */
-static final int MIN_FRAME_BYTES = 1104;
+  static final int MIN_FRAME_BYTES = 1104;
 
-private static final int MAX_BYTES = 1 << 30;
+  private static final int MAX_BYTES = 1 << 30;
 
   private enum Property {
     LATENCY,
@@ -43,9 +42,12 @@ private static final int MAX_BYTES = 1 << 30;
     checkArgument(frameBytes <= FragHeader.MAX_VFRAG_BYTES, "the mtu is over the limit of 2MiB");
     checkArgument(!latency.isNegative(), "latency %s is negative", latency);
     checkArgument(bitsPerSecond > 0, "bitsPerSecond %s is not positive", bitsPerSecond);
-    
+
     checkArgument(
-        frameBytes >= MIN_FRAME_BYTES, "an mtu of %s is less than an ACK's %s", frameBytes, MIN_FRAME_BYTES);
+        frameBytes >= MIN_FRAME_BYTES,
+        "an mtu of %s is less than an ACK's %s",
+        frameBytes,
+        MIN_FRAME_BYTES);
     checkArgument(queueBytes >= frameBytes, "a queue of %s is less than one frame", queueBytes);
   }
 

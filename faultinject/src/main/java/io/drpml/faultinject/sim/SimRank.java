@@ -22,15 +22,15 @@ import org.jspecify.annotations.Nullable;
 /** Drives one engine in virtual time. Until it is started, frames for it wait. */
 final class SimRank extends Timeline.Event implements Driver {
   /**
- * A pass looks at every busy peer. Charging for that makes a crowded rank read frames in batches,
- * as a real one does, and so keeps the cost of simulating it in step with its traffic.
- */
-private static final long PASS_NANOS_PER_PEER = 200;
+   * A pass looks at every busy peer. Charging for that makes a crowded rank read frames in batches,
+   * as a real one does, and so keeps the cost of simulating it in step with its traffic.
+   */
+  private static final long PASS_NANOS_PER_PEER = 200;
 
-private static final int FREE_PEERS = 16;
+  private static final int FREE_PEERS = 16;
 
-private final List<Fabric> fabrics;
-private final Identity self;
+  private final List<Fabric> fabrics;
+  private final Identity self;
   private final Timeline timeline;
   private final List<Rail> rails = new ArrayList<>();
   private final List<Runnable> afterPause = new ArrayList<>();
@@ -40,7 +40,7 @@ private final Identity self;
   private @Nullable Engine engine;
   private @Nullable Communicator world;
   private long busyUntilNanos;
-private boolean paused;
+  private boolean paused;
   private boolean crashed;
   private boolean silent;
 
@@ -49,7 +49,7 @@ private boolean paused;
     this.self = self;
     this.settings = settings;
     this.timeline = timeline;
-this.fabrics = fabrics;
+    this.fabrics = fabrics;
     List<Network> networks = fabrics.stream().map(fabric -> fabric.network).toList();
     for (Fabric fabric : fabrics) {
       rails.add(
@@ -142,9 +142,11 @@ this.fabrics = fabrics;
       engine.onWoken(timeline.nowNanos());
       engine.progress(timeline.nowNanos());
       int peers = 0;
-for (int i = 0; i < fabrics.size(); i++) { peers = Math.max(peers, fabrics.get(i).busyPeers(self.rank())); }
-busyUntilNanos = timeline.nowNanos() + PASS_NANOS_PER_PEER * Math.max(0, peers - FREE_PEERS);
-wakeBy(engine.nextDeadline());
+      for (int i = 0; i < fabrics.size(); i++) {
+        peers = Math.max(peers, fabrics.get(i).busyPeers(self.rank()));
+      }
+      busyUntilNanos = timeline.nowNanos() + PASS_NANOS_PER_PEER * Math.max(0, peers - FREE_PEERS);
+      wakeBy(engine.nextDeadline());
     }
   }
 
@@ -156,7 +158,8 @@ wakeBy(engine.nextDeadline());
   /** A pass that is due now finds the next deadline itself, which takes a look at every peer. */
   @Override
   public void exit() {
-    if (!timeline.isDueBy(busyUntilNanos, this)) { wakeBy(engine().nextDeadline());
+    if (!timeline.isDueBy(busyUntilNanos, this)) {
+      wakeBy(engine().nextDeadline());
     }
   }
 
@@ -193,9 +196,11 @@ wakeBy(engine.nextDeadline());
     caller.callBack(task);
   }
 
-  private void wakeBy(long deadline) { timeline.scheduleBy(Math.max(deadline, busyUntilNanos), this); }
+  private void wakeBy(long deadline) {
+    timeline.scheduleBy(Math.max(deadline, busyUntilNanos), this);
+  }
 
-private FaultPlan planOf(Settings chosen) {
+  private FaultPlan planOf(Settings chosen) {
     return FaultPlan.parse(chosen.get(Setting.FAULTS))
         .checkRanks(self.size())
         .checkRails(rails.stream().map(Rail::name).toList());

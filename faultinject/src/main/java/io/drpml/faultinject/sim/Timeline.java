@@ -1,7 +1,6 @@
 package io.drpml.faultinject.sim;
 
 import static com.google.common.base.Verify.verify;
-
 import static io.drpml.transport.Transport.NEVER;
 
 import java.util.Arrays;
@@ -10,9 +9,10 @@ import java.util.function.BooleanSupplier;
 /** Virtual time: events run in order of time, and at the same time in the order scheduled. */
 final class Timeline {
   /** Far more than the largest job has cause for. */
-private static final int MAX_EVENTS_AT_ONCE = 2_000_000;
+  private static final int MAX_EVENTS_AT_ONCE = 2_000_000;
 
-/** A binary heap. Each event knows its place, so a timer can be moved and leaves nothing stale.
+  /**
+   * A binary heap. Each event knows its place, so a timer can be moved and leaves nothing stale.
    */
   private Event[] heap = new Event[64];
 
@@ -42,7 +42,9 @@ private static final int MAX_EVENTS_AT_ONCE = 2_000_000;
   }
 
   /** Whether {@link #scheduleBy} would change nothing. */
-boolean isDueBy(long deadline, Event event) { return event.nanos <= Math.max(deadline, nowNanos); }
+  boolean isDueBy(long deadline, Event event) {
+    return event.nanos <= Math.max(deadline, nowNanos);
+  }
 
   void schedule(long nanos, Runnable action) {
     scheduleBy(
@@ -78,8 +80,10 @@ boolean isDueBy(long deadline, Event event) { return event.nanos <= Math.max(dea
         return false;
       }
       atOnce = heap[0].nanos == nowNanos ? atOnce + 1 : 0;
-verify(atOnce < MAX_EVENTS_AT_ONCE, "virtual time stands still while events keep causing each other");
-takeFirst().run();
+      verify(
+          atOnce < MAX_EVENTS_AT_ONCE,
+          "virtual time stands still while events keep causing each other");
+      takeFirst().run();
     }
     return true;
   }
