@@ -31,6 +31,7 @@ class FaultRatesTest {
   /** Far enough apart for each frame to leave before the next is sent. */
   private static final long SPACING_NANOS = 1_000_000_000;
 
+  @SuppressWarnings("ArrayRecordComponent")
   private record Output(int number, long heldNanos, byte[] bytes) {}
 
   @ParameterizedTest
