@@ -316,6 +316,34 @@
   </build>
 
   <profiles>
+    <!-- Mutation testing of the protocol; see docs/testing.md. -->
+    <profile>
+      <id>mutants</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <targetClasses>io.drpml.engine.*,io.drpml.reliability.*,io.drpml.matching.*,io.drpml.wire.*</targetClasses>
+              <targetTests>io.drpml.engine.*,io.drpml.reliability.*,io.drpml.wire.*,io.drpml.faultinject.program.*</targetTests>
+              <jvmArgs>-Djqwik.shrinking.default=OFF,-XX:TieredStopAtLevel=1,-XX:+UseSerialGC,-Xmx1g</jvmArgs>
+              <outputFormats>HTML,CSV</outputFormats>
+              <threads>2</threads>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- What bin/drpml builds with. Its classes lie apart, so that they never pass for checked ones. -->
     <profile>
       <id>quick</id>

@@ -15,7 +15,7 @@ class UsageTest {
       delimiter = '|',
       quoteCharacter = '"',
       value = {
-        "sock | 'sock'. The commands are soak, report, run, bench, info, classpath",
+        "sock | 'sock'. The commands are soak, report, run, bench, sim, replay, info, classpath",
         "soak,--bogus | Unknown option: '--bogus'. The options are --ranks, --duration,",
         "soak,--set,nope=1 | Unknown setting 'nope'. The settings are transport,",
         "soak,--set,eager_limit | should be in KEY=VALUE format",
