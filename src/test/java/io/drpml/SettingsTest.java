@@ -26,7 +26,7 @@ class SettingsTest {
       delimiter = '|',
       quoteCharacter = '"',
       value = {
-        "eager.limt | 1 | Unknown setting 'eager.limt'. The settings are transport, faults,",
+        "eager.limt | 1 | Unknown setting 'eager.limt'. Did you mean 'eager_limit'?",
         "eager_limit | 2MiB | Bad value for eager_limit: '2MiB' is not a size from 0 to 1MiB",
         "eager_limit | -1 | '-1' is not a size such as",
         "eager_limit | 99999999999999999999GiB | is too large",
@@ -37,6 +37,10 @@ class SettingsTest {
         "interfaces | 10.0.0 | neither an interface's name nor a subnet",
         "port_range | 5000 | is not a range such as",
         "port_range | 5000-4000 | '4000' is not a whole number from 5000",
+        "checksum | crc32 | or the name of a class. Did you mean 'crc32c'?",
+        "recovery | gobackn | Did you mean 'go-back-n'?",
+        "congestion | rino | Did you mean 'reno'?",
+        "trace.format | pcap | Did you mean 'pcapng'?",
         "gm.offload | yes | 'yes' is not true or false",
         "credit.envelopes | 0 | '0' is not a whole number from 1 to",
       })

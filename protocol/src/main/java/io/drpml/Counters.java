@@ -21,7 +21,10 @@ public final class Counters {
   public long retransmitted() {
     return get(Counter.RESENT_AFTER_GAP)
         + get(Counter.RESENT_AFTER_NACK)
-        + get(Counter.RESENT_AS_PROBE);
+        + get(Counter.RESENT_AS_PROBE)
+        + get(Counter.RESENT_AFTER_TIMEOUT)
+        + get(Counter.RESENT_ALONGSIDE)
+        + get(Counter.RESENT_AFTER_FAILOVER);
   }
 
   /** Frames that arrived damaged, in header or payload. */

@@ -1,13 +1,9 @@
 package io.drpml;
 
-import static com.google.common.base.Preconditions.checkArgument;
-
 import com.google.common.base.Ascii;
-import com.google.common.base.Splitter;
-import com.google.common.collect.ImmutableList;
-import com.google.common.net.InetAddresses;
-import com.google.common.primitives.Longs;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 
@@ -16,14 +12,15 @@ import java.util.function.Function;
  * {@code DRPML_*} variables, {@code drpml info} and docs/settings.md.
  */
 public final class Setting<T> {
-  private static final Splitter COMMAS = Splitter.on(',').trimResults().omitEmptyStrings();
+  /** In the order of their declarations. */
+  private static final List<Setting<?>> ALL = new ArrayList<>();
 
   public static final Setting<String> TRANSPORT =
       new Setting<>(
           "transport",
           "gm",
           "The transport between ranks: gm, tcp, or both. With gm,tcp the first carries the traffic, and the second takes over when it fails.",
-          text -> oneOf(String.join(",", COMMAS.split(text)), "gm", "tcp", "gm,tcp", "tcp,gm"));
+          text -> Values.listOf(text, "gm", "tcp", "gm,tcp", "tcp,gm"));
 
   public static final Setting<String> FAULTS =
       new Setting<>(
@@ -51,13 +48,13 @@ public final class Setting<T> {
           "interfaces",
           "",
           "The interfaces to use, by name or subnet, such as eth0,ib*,10.1.0.0/16. With none, a local job uses loopback, and any other all but loopback and container bridges.",
-          Setting::interfaces);
+          Values::interfaces);
   public static final Setting<List<String>> INTERFACES_EXCLUDED =
       new Setting<>(
           "interfaces.exclude",
           "",
           "The interfaces not to use, in the same form.",
-          Setting::interfaces);
+          Values::interfaces);
   public static final Setting<Integer> MAX_PTL_MODULES =
       count(
           "max_ptl_modules",
@@ -70,7 +67,7 @@ public final class Setting<T> {
           "port_range",
           "",
           "The ports to listen on, such as 40000-40099. With none, GM starts at 28000 and TCP takes any.",
-          Setting::portRange);
+          Values::portRange);
 
   public static final Setting<Integer> EAGER_LIMIT =
       size(
@@ -244,56 +241,97 @@ public final class Setting<T> {
   public static final Setting<Boolean> GM_OFFLOAD =
       flag("gm.offload", true, "Use UDP segmentation offload where the system has it.");
 
-  private static final ImmutableList<Setting<?>> ALL =
-      ImmutableList.of(
-          TRANSPORT,
-          FAULTS,
-          SEED,
-          PEER_TIMEOUT,
-          STARTUP_TIMEOUT,
-          INTERFACES,
-          INTERFACES_EXCLUDED,
-          MAX_PTL_MODULES,
-          PORT_RANGE,
-          EAGER_LIMIT,
-          FIRST_FRAG_SIZE,
-          RNDV_BURST_LIMIT,
-          RDMA_FRAG_SIZE,
-          MIN_FRAG_SIZE,
-          MAX_FRAG_SIZE,
-          RDMA_WINDOW,
-          FREE_LIST_NUM,
-          FREE_LIST_INC,
-          CREDIT_BYTES,
-          CREDIT_ENVELOPES,
-          MAX_PENDING,
-          FRAGMENT_BYTES,
-          NETWORK_ORDER,
-          COUNTER_START,
-          PROGRESS,
-          SPIN,
-          GM_MAX_BOARDS,
-          GM_MAX_PORTS,
-          GM_SEND_TOKENS,
-          GM_RECEIVE_TOKENS,
-          GM_SEGMENT_SIZE,
-          GM_SOCKET_BUFFER,
-          GM_OFFLOAD);
+  public static final Setting<String> CHECKSUM =
+      mechanism(
+          "checksum",
+          "The checksum: crc32c, additive (the 2006 design's), internet, none, or a class. Any but the first may let damage through.",
+          "crc32c",
+          "additive",
+          "internet",
+          "none");
+
+  public static final Setting<String> RECOVERY =
+      mechanism(
+          "recovery",
+          "The loss-recovery policy: selective, timer (the 2006 design's), go-back-n, or a class.",
+          "selective",
+          "timer",
+          "go-back-n");
+
+  public static final Setting<Duration> RECOVERY_TIMER =
+      time(
+          "recovery.timer",
+          "100ms",
+          "10us",
+          "How long recovery=timer waits before it resends a vfrag.");
+
+  public static final Setting<String> CONGESTION =
+      mechanism(
+          "congestion",
+          "The congestion policy, except over TCP: delay, reno, fixed, or a class.",
+          "delay",
+          "reno",
+          "fixed");
+
+  public static final Setting<Integer> CONGESTION_WINDOW =
+      size(
+          "congestion.window",
+          "256KiB",
+          "1",
+          "1GiB",
+          "The bytes in flight under congestion=fixed.");
+
+  public static final Setting<String> TRACE =
+      new Setting<>("trace", "", "A directory in which each rank writes its trace.", text -> text);
+
+  public static final Setting<String> TRACE_FORMAT =
+      new Setting<>(
+          "trace.format",
+          "jsonl,pcapng",
+          "What is traced: events (jsonl), frames (pcapng), or both.",
+          text -> Values.listOf(text, "jsonl", "pcapng", "jsonl,pcapng", "pcapng,jsonl"));
+
+  public static final Setting<Long> TRACE_LIMIT =
+      new Setting<>(
+          "trace.limit",
+          "64MiB",
+          "The size at which each trace file ends.",
+          text -> Values.longSize(text, "4KiB", "1024GiB"));
+
+  public static final Setting<Integer> TRACE_PAYLOAD =
+      size(
+          "trace.payload",
+          "128",
+          "0",
+          "128KiB",
+          "How much of each frame's payload the pcapng file keeps.");
 
   private final String name;
   private final String defaultText;
   private final String help;
   private final Function<String, T> parser;
+  private final List<String> choices;
 
   private Setting(String name, String defaultText, String help, Function<String, T> parser) {
+    this(name, defaultText, help, parser, List.of());
+  }
+
+  private Setting(
+      String name,
+      String defaultText,
+      String help,
+      Function<String, T> parser,
+      List<String> choices) {
     this.name = name;
     this.defaultText = defaultText;
     this.help = help;
     this.parser = parser;
+    this.choices = choices;
+    ALL.add(this);
   }
 
   public static List<Setting<?>> all() {
-    return ALL;
+    return Collections.unmodifiableList(ALL);
   }
 
   public String name() {
@@ -313,6 +351,11 @@ public final class Setting<T> {
     return help;
   }
 
+  /** The built-in names of a mechanism. Empty for any other setting. */
+  public List<String> choices() {
+    return choices;
+  }
+
   T parse(String text) {
     try {
       return parser.apply(text.strip());
@@ -322,98 +365,38 @@ public final class Setting<T> {
   }
 
   private static Setting<String> choice(String name, String help, String... choices) {
-    return new Setting<>(name, choices[0], help, text -> oneOf(text, choices));
+    return new Setting<>(name, choices[0], help, text -> Values.oneOf(text, choices));
   }
 
   private static Setting<Boolean> flag(String name, boolean byDefault, String help) {
     return new Setting<>(
-        name, String.valueOf(byDefault), help, text -> oneOf(text, "true", "false").equals("true"));
-  }
-
-  private static String oneOf(String text, String... choices) {
-    String word = Ascii.toLowerCase(text);
-    checkArgument(
-        List.of(choices).contains(word), "'%s' is not %s", text, String.join(" or ", choices));
-    return word;
-  }
-
-  private static List<String> interfaces(String text) {
-    List<String> patterns = COMMAS.splitToList(text);
-    for (String pattern : patterns) {
-      String head = pattern.replaceFirst("/\\d{1,3}$", "");
-      if (!InetAddresses.isInetAddress(head)) {
-        checkArgument(
-            pattern.matches("(?![\\d.]+$)[^\\s/*]+\\*?"),
-            "'%s' is neither an interface's name nor a subnet such as 10.1.0.0/16",
-            pattern);
-      } else if (!head.equals(pattern)) {
-        wholeNumber(pattern.substring(head.length() + 1), 0, head.contains(":") ? 128 : 32);
-      }
-    }
-    return patterns;
-  }
-
-  /** Empty, or the first port and the last. */
-  private static List<Integer> portRange(String text) {
-    if (text.isEmpty()) {
-      return List.of();
-    }
-    List<String> ends = Splitter.on('-').trimResults().splitToList(text);
-    checkArgument(ends.size() == 2, "'%s' is not a range such as 40000-40099", text);
-    long first = wholeNumber(ends.get(0), 1024, 65_535);
-    return List.of((int) first, (int) wholeNumber(ends.get(1), first, 65_535));
+        name,
+        String.valueOf(byDefault),
+        help,
+        text -> Values.oneOf(text, "true", "false").equals("true"));
   }
 
   private static Setting<Long> number(
       String name, String defaultText, long min, long max, String help) {
-    return new Setting<>(name, defaultText, help, text -> wholeNumber(text, min, max));
+    return new Setting<>(name, defaultText, help, text -> Values.wholeNumber(text, min, max));
   }
 
   private static Setting<Integer> count(
       String name, String defaultText, int min, int max, String help) {
-    return new Setting<>(name, defaultText, help, text -> (int) wholeNumber(text, min, max));
-  }
-
-  private static long wholeNumber(String text, long min, long max) {
-    Long value = Longs.tryParse(text);
-    if (value == null || value < min || value > max) {
-      throw new IllegalArgumentException(
-          "'%s' is not a whole number from %s to %s".formatted(text, min, max));
-    }
-    return value;
+    return new Setting<>(name, defaultText, help, text -> (int) Values.wholeNumber(text, min, max));
   }
 
   private static Setting<Integer> size(
       String name, String defaultText, String min, String max, String help) {
-    return new Setting<>(
-        name,
-        defaultText,
-        help,
-        text -> {
-          long bytes = Quantities.parseBytes(text);
-          checkArgument(
-              bytes >= Quantities.parseBytes(min) && bytes <= Quantities.parseBytes(max),
-              "'%s' is not a size from %s to %s",
-              text,
-              min,
-              max);
-          return (int) bytes;
-        });
+    return new Setting<>(name, defaultText, help, text -> Values.size(text, min, max));
   }
 
   private static Setting<Duration> time(String name, String defaultText, String min, String help) {
-    return new Setting<>(
-        name,
-        defaultText,
-        help,
-        text -> {
-          Duration time = Quantities.parseDuration(text);
-          checkArgument(
-              time.compareTo(Quantities.parseDuration(min)) >= 0,
-              "'%s' is less than %s",
-              text,
-              min);
-          return time;
-        });
+    return new Setting<>(name, defaultText, help, text -> Values.time(text, min));
+  }
+
+  private static Setting<String> mechanism(String name, String help, String... builtIn) {
+    List<String> names = List.of(builtIn);
+    return new Setting<>(name, builtIn[0], help, text -> Values.mechanism(text, names), names);
   }
 }

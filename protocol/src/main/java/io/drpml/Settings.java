@@ -4,8 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** A checked value for every {@link Setting}. Immutable. */
 public final class Settings {
@@ -37,8 +42,19 @@ public final class Settings {
         return with(setting, value);
       }
     }
-    String known = Setting.all().stream().map(Setting::name).collect(joining(", "));
-    throw new IllegalArgumentException("Unknown setting '" + name + "'. The settings are " + known);
+    List<String> known = Setting.all().stream().map(Setting::name).toList();
+    throw new IllegalArgumentException(
+        "Unknown setting '%s'. Did you mean '%s'? drpml info lists the settings."
+            .formatted(name, nearest(name, known)));
+  }
+
+  /** The valid name that is fewest edits from a mistyped one. There must be at least one. */
+  public static String nearest(String typed, Collection<String> names) {
+    String word = Ascii.toLowerCase(typed.strip());
+    return Collections.min(
+        names,
+        Comparator.comparing(
+            name -> LevenshteinDistance.getDefaultInstance().apply(word, Ascii.toLowerCase(name))));
   }
 
   /** Applies those of the variables that name a setting. */

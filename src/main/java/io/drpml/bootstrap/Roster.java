@@ -15,7 +15,13 @@ public final class Roster {
   /** Ranks that differ in one of these would misread each other. */
   private static final List<Setting<?>> TERMS =
       List.of(
-          Setting.TRANSPORT, Setting.CREDIT_BYTES, Setting.CREDIT_ENVELOPES, Setting.COUNTER_START);
+          Setting.TRANSPORT,
+          Setting.CREDIT_BYTES,
+          Setting.CREDIT_ENVELOPES,
+          Setting.COUNTER_START,
+          Setting.CHECKSUM,
+          Setting.RECOVERY,
+          Setting.CONGESTION);
 
   final Secret secret;
   final List<Card> cards;

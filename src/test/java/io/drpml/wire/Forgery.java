@@ -2,6 +2,7 @@ package io.drpml.wire;
 
 import static io.drpml.TestData.bytesOf;
 
+import io.drpml.mechanism.Checksum;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -14,7 +15,7 @@ public final class Forgery {
     FrameType type = FrameHeader.peekType(bytes);
     boolean hasPayload = type != null && type.carriesFragment() && frame.length >= FragHeader.BYTES;
     int headerBytes = hasPayload ? FragHeader.BYTES : frame.length;
-    Checksum checksum = new Checksum();
+    Checksum checksum = Checksum.crc32c();
     if (hasPayload) {
       bytes.putInt(
           FrameHeader.PAYLOAD_CRC,

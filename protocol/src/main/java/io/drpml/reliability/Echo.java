@@ -14,6 +14,7 @@ final class Echo {
 
   private final Port port;
   private @Nullable Splicer splicer;
+  private long last;
   private long highest;
   private long highestReadNanos;
   private long highestUnreadNanos;
@@ -38,9 +39,15 @@ final class Echo {
     countedInEpoch = port.receiveBudgets[ownRail].countSender(nowNanos, countedInEpoch);
   }
 
+  /** A copy that the network made has the number of the frame that it follows. */
+  boolean wasLast(long number) {
+    return number == last;
+  }
+
   /** Returns whether it directly follows the one before. */
   boolean onTransmission(long nowNanos, long number) {
     boolean inSequence = number == highest + 1;
+    last = number;
     if (number > highest) {
       highest = number;
       highestReadNanos = nowNanos;

@@ -65,7 +65,7 @@ final class Failover {
   }
 
   private final Health[] paths;
-  private final Tally tally;
+  private final Port port;
   private long nextReviewNanos;
 
   Failover(Path[] all, Port port) {
@@ -73,7 +73,7 @@ final class Failover {
         Arrays.stream(all)
             .map(path -> new Health(path, port.rails.get(path.rail).tier()))
             .toArray(Health[]::new);
-    tally = port.tally();
+    this.port = port;
   }
 
   /** Matters only while the link has something to deliver. */
@@ -165,9 +165,12 @@ final class Failover {
     for (Health health : paths) {
       boolean carries = best == Integer.MAX_VALUE ? health.path.carries : orderOf(health) == best;
       if (health.path.carries && !carries && orderOf(health) != health.tier) {
-        tally.count(Counter.RAILS_LEFT);
+        port.tally().count(Counter.RAILS_LEFT);
       }
-      health.path.carries = carries;
+      if (health.path.carries != carries) {
+        health.path.carries = carries;
+        port.tracer.onRailChange(health.path.peer, health.path.rail, stateOf(health.path.rail));
+      }
     }
   }
 

@@ -195,6 +195,11 @@ public final class Link {
     return sender.isDrained();
   }
 
+  /** Changes whenever a vfrag is delivered, in either direction. */
+  public long deliveries() {
+    return sender.deliveries() + receiver.window.cumulative();
+  }
+
   /** The eager messages that the peer has not acknowledged. */
   public int undeliveredMessages() {
     return sender.undeliveredMessages();

@@ -3,6 +3,9 @@ package io.drpml.reliability;
 import static io.drpml.transport.Transport.NEVER;
 
 import io.drpml.Counter;
+import io.drpml.mechanism.CongestionPolicy;
+import io.drpml.mechanism.ResendCause;
+import io.drpml.trace.Tracer;
 import io.drpml.wire.AckHeader;
 import io.drpml.wire.FragHeader;
 import io.drpml.wire.FrameType;
@@ -19,12 +22,16 @@ final class Path {
   /** Two writes with segmentation offload; then input and other peers get their turn. */
   private static final int BYTES_PER_PASS = 2 * 44 * 1472;
 
+  /** Waiting for this much room in the window, or a quarter of it, keeps writes large. */
+  private static final int WORTH_SENDING_BYTES = 64 << 10;
+
   /** When no more than this is unacknowledged, a probe repeats the tail; else it only asks. */
   private static final int MAX_PROBE_BYTES = 2048;
 
   /** What a receiver is taken to have room for until it says otherwise. */
   private static final int FIRST_PEER_WINDOW_BYTES = 64 << 10;
 
+  final int peer;
   final int rail;
   final ProbeTimer probes = new ProbeTimer();
   final PathCounts counts = new PathCounts();
@@ -34,11 +41,11 @@ final class Path {
   boolean carries;
 
   private final Port port;
-  private final int peer;
+
   private final int fragmentBytes;
   private final boolean congestionIsOurs;
   private final SendWindow window;
-  private final CongestionWindow congestion;
+  private final CongestionPolicy congestion;
   private final Recovery recovery;
   private final Slicer slicer = new Slicer();
   private int peerWindowBytes = FIRST_PEER_WINDOW_BYTES;
@@ -47,8 +54,6 @@ final class Path {
 
   /** One due fragment may leave although the window is closed. */
   private boolean probeDue;
-
-  private boolean tailRepeated;
 
   /** Set when the window fills, until enough of it is free again. */
   private boolean windowClosed;
@@ -61,8 +66,8 @@ final class Path {
     long counterStart = port.limits().counterStart();
     fragmentBytes = port.limits().fragmentBytes();
     congestionIsOurs = !port.transport(rail).limits().controlsCongestion();
-    congestion = new CongestionWindow(FragHeader.BYTES + fragmentBytes, counterStart + 1);
-    recovery = new Recovery(window, congestion, probes, counts, counterStart);
+    congestion = port.mechanisms.newCongestion(port.setup);
+    recovery = new Recovery(port, this, window, congestion);
     silence = new Silence(port.transport(rail).route(peer), probes, counterStart);
     carries = rail == 0;
   }
@@ -72,19 +77,19 @@ final class Path {
   }
 
   boolean hasSent(long transmission) {
-    return transmission < recovery.nextTransmission();
+    return transmission < recovery.next();
   }
 
   /** Comes after the window has taken the ACK's masks. */
   void onAck(long nowNanos, AckHeader ack) {
     recovery.onAck(nowNanos, ack, port.unreadNanos(nowNanos));
-    if (silence.onEcho(nowNanos, ack.transmission(), recovery.nextTransmission())
-        && congestionIsOurs) {
+    if (silence.onEcho(nowNanos, ack.transmission(), recovery.next()) && congestionIsOurs) {
       slicer.onAnswer(nowNanos, window.progress(), counts.lost);
     }
     peerWindowBytes = ack.windowBytes();
     probeDue = false;
     reopenWindow();
+    traceWindow();
   }
 
   /** The link has nothing left to deliver, whichever path said so. */
@@ -110,11 +115,9 @@ final class Path {
     }
     if (nowNanos >= probeDeadline()) {
       // After a few repeats the fault may lie in the fragment's size, which a ping does not share.
-      tailRepeated =
-          carries
-              && probes.isSteady()
-              && window.unackedBytes() <= MAX_PROBE_BYTES
-              && recovery.rescheduleTail();
+      if (carries && probes.isSteady() && window.unackedBytes() <= MAX_PROBE_BYTES) {
+        recovery.rescheduleTail();
+      }
       probeDue = carries && probes.isSteady() && window.dueFragments() > 0;
       pingDue |= !probeDue;
       probes.onProbe(nowNanos);
@@ -122,6 +125,7 @@ final class Path {
         congestion.onSilence();
       }
     }
+    traceWindow();
   }
 
   long timerDeadline() {
@@ -135,7 +139,7 @@ final class Path {
 
   /** Sends what is due and allowed, up to a bound. */
   void send(long nowNanos) {
-    silence.onAsking(nowNanos, recovery.nextTransmission());
+    silence.onAsking(nowNanos, recovery.next());
     boolean taken = (!pingDue || sendPing(nowNanos)) && sendFragments(nowNanos);
     retryNanos = taken ? 0 : nowNanos + RETRY_NANOS;
   }
@@ -146,7 +150,7 @@ final class Path {
 
   /** Comes after the window is cleared. */
   void abandon() {
-    recovery.detectLosses(NEVER);
+    recovery.giveUpAll();
     pingDue = false;
   }
 
@@ -195,8 +199,7 @@ final class Path {
     ByteBuffer payload = vfrag.payload(index, port);
     int frameBytes = FragHeader.BYTES + payload.remaining();
     boolean fillsWindow = recovery.bytesInFlight() + frameBytes >= windowBytes();
-    FragHeader header =
-        port.writer.startFragment(vfrag.type, peer, rail, recovery.nextTransmission());
+    FragHeader header = port.writer.startFragment(vfrag.type, peer, rail, recovery.next());
     header.setVfrag(vfrag.id, vfrag.bytes, fragmentBytes, vfrag.position);
     header.setFragment(index, fillsWindow || window.isAtLastFragment());
     boolean taken =
@@ -206,18 +209,18 @@ final class Path {
     if (!taken) {
       return 0;
     }
-    count(vfrag, 1L << index, frameBytes);
+    count(vfrag, index, frameBytes);
     window.onSent(vfrag, index);
     recovery.onFragmentSent(nowNanos, vfrag, index, frameBytes);
     congestion.onSent(nowNanos, frameBytes);
     windowClosed |= fillsWindow;
     probeDue = false;
-    tailRepeated = false;
+
     return frameBytes;
   }
 
   private boolean sendPing(long nowNanos) {
-    ByteBuffer ping = port.writer.signal(FrameType.PING, peer, rail, recovery.nextTransmission());
+    ByteBuffer ping = port.writer.signal(FrameType.PING, peer, rail, recovery.next());
     if (!port.trySendPing(nowNanos, rail, peer, ping)) {
       return false;
     }
@@ -226,20 +229,26 @@ final class Path {
     return true;
   }
 
-  private void count(SendVfrag vfrag, long bit, int frameBytes) {
+  private void count(SendVfrag vfrag, int index, int frameBytes) {
     counts.fragmentsSent++;
     counts.bytesSent += frameBytes;
     port.tally().count(Counter.FRAGMENTS_SENT);
-    if ((vfrag.nacked & bit) != 0) {
-      port.tally().count(Counter.RESENT_AFTER_NACK);
-    } else if ((vfrag.sent & bit) != 0) {
-      port.tally().count(tailRepeated ? Counter.RESENT_AS_PROBE : Counter.RESENT_AFTER_GAP);
+    ResendCause cause = vfrag.cause(index);
+    if (cause != null) {
+      port.tally().count(cause.counter());
+      port.tracer.onResend(peer, rail, recovery.next(), vfrag.id, index, cause);
+    }
+  }
+
+  private void traceWindow() {
+    if (port.tracer != Tracer.OFF) {
+      port.tracer.onWindow(peer, rail, windowBytes(), recovery);
     }
   }
 
   private void reopenWindow() {
     long room = windowBytes() - recovery.bytesInFlight();
-    windowClosed &= room < CongestionWindow.worthSendingBytes(windowBytes());
+    windowClosed &= room < Math.min(WORTH_SENDING_BYTES, windowBytes() / 4);
   }
 
   private long probeDeadline() {
@@ -247,6 +256,8 @@ final class Path {
   }
 
   private long windowBytes() {
-    return congestionIsOurs ? Math.min(congestion.bytes(), peerWindowBytes) : peerWindowBytes;
+    return congestionIsOurs
+        ? Math.min(Math.max(1, congestion.windowBytes()), peerWindowBytes)
+        : peerWindowBytes;
   }
 }

@@ -3,8 +3,13 @@ package io.drpml.reliability;
 import static com.google.common.base.Preconditions.checkArgument;
 import static io.drpml.transport.Transport.NEVER;
 
+import io.drpml.Counter;
 import io.drpml.Setting;
 import io.drpml.Settings;
+import io.drpml.mechanism.Checksum;
+import io.drpml.mechanism.Mechanisms;
+import io.drpml.mechanism.Setup;
+import io.drpml.trace.Tracer;
 import io.drpml.transport.BlockPool;
 import io.drpml.transport.Memory;
 import io.drpml.transport.Priority;
@@ -12,6 +17,7 @@ import io.drpml.transport.Rail;
 import io.drpml.transport.Recycler;
 import io.drpml.transport.SelfLoop;
 import io.drpml.transport.Transport;
+import io.drpml.wire.FragHeader;
 import io.drpml.wire.FrameWriter;
 import io.drpml.wire.GrantHeader;
 import io.drpml.wire.Identity;
@@ -36,6 +42,10 @@ public final class Port {
   final GrantHeader grant = new GrantHeader();
   final FrameWriter writer;
   final ReceiveBudget[] receiveBudgets;
+  final Mechanisms mechanisms;
+  final Setup setup;
+  final boolean keepsOutOfOrder;
+  Tracer tracer = Tracer.OFF;
 
   private final Transport[] transports;
   private final LinkLimits limits;
@@ -71,7 +81,21 @@ public final class Port {
     sendVfrags = new Recycler<>(SendVfrag::new, initial, increment);
     receiveVfrags = new Recycler<>(ReceiveVfrag::new, initial, increment);
     registrations = new Registrations(tally);
-    writer = new FrameWriter(self, settings.get(Setting.NETWORK_ORDER));
+    mechanisms = Mechanisms.of(settings);
+    setup =
+        new Setup(settings, FragHeader.BYTES + limits.fragmentBytes(), limits.counterStart() + 1);
+    keepsOutOfOrder = mechanisms.newRecovery(setup).keepsOutOfOrder();
+    writer = new FrameWriter(self, settings.get(Setting.NETWORK_ORDER), newChecksum());
+  }
+
+  public Checksum newChecksum() {
+    return mechanisms.newChecksum(setup);
+  }
+
+  /** Comes before the first frame. */
+  public void traceTo(Tracer newTracer) {
+    tracer = newTracer;
+    Arrays.setAll(transports, rail -> tracer.tap(rail, transports[rail], newChecksum()));
   }
 
   public LinkLimits limits() {
@@ -100,6 +124,7 @@ public final class Port {
     for (Transport transport : transports) {
       flushedNanos = Math.max(flushedNanos, transport.flush(nowNanos));
     }
+    tracer.flush();
     return flushedNanos;
   }
 
@@ -130,7 +155,9 @@ public final class Port {
   }
 
   boolean trySend(long nowNanos, int rail, int peer, ByteBuffer header, ByteBuffer payload) {
-    return transports[rail].trySend(nowNanos, peer, Priority.LOW, header, payload);
+    int bytes = header.remaining() + payload.remaining();
+    return count(
+        transports[rail].trySend(nowNanos, peer, Priority.LOW, header, payload), peer, bytes);
   }
 
   /** A ping is numbered like a fragment, and passing one would make that one look lost. */
@@ -140,6 +167,16 @@ public final class Port {
 
   /** For ACKs and NACKs. */
   boolean trySendUrgent(long nowNanos, int rail, int peer, ByteBuffer frame) {
-    return transports[rail].trySend(nowNanos, peer, Priority.HIGH, frame, NO_PAYLOAD);
+    int bytes = frame.remaining();
+    return count(
+        transports[rail].trySend(nowNanos, peer, Priority.HIGH, frame, NO_PAYLOAD), peer, bytes);
+  }
+
+  private boolean count(boolean taken, int peer, int frameBytes) {
+    if (taken && peer != rank) {
+      tally.count(Counter.FRAMES_SENT);
+      tally.add(Counter.WIRE_BYTES_SENT, frameBytes);
+    }
+    return taken;
   }
 }

@@ -14,6 +14,8 @@ final class ReceiveWindow {
   enum Outcome {
     FRESH,
     DUPLICATE,
+    /** Out of order, which the recovery policy does not keep. */
+    DISCARDED,
     REFUSED
   }
 
@@ -37,6 +39,10 @@ final class ReceiveWindow {
     landings = new Landings(cumulative);
   }
 
+  long cumulative() {
+    return cumulative;
+  }
+
   boolean hasOpenVfrags() {
     return end > cumulative;
   }
@@ -50,6 +56,11 @@ final class ReceiveWindow {
       return Outcome.REFUSED;
     }
     ReceiveVfrag vfrag = ring[slot(id)];
+    if (!port.keepsOutOfOrder
+        && (id > cumulative
+            || fragment.index() > (vfrag == null ? 0 : Long.bitCount(vfrag.held)))) {
+      return Outcome.DISCARDED;
+    }
     if (vfrag == null && id == cumulative && isWholeBundle(fragment)) {
       end = Math.max(end, ++cumulative);
       inlet.onBundle(

@@ -41,18 +41,23 @@ final class Receiver {
     }
     hasTakenFragments = true;
     echo.countAsSender(nowNanos);
-    boolean duplicate = outcome == ReceiveWindow.Outcome.DUPLICATE;
-    if (duplicate) {
+    if (outcome == ReceiveWindow.Outcome.DUPLICATE) {
       port.tally().count(Counter.DUPLICATES_RECEIVED);
+      if (!echo.wasLast(fragment.transmission())) {
+        port.tally().count(Counter.NEEDLESS_RESENDS_RECEIVED);
+      }
+    } else if (outcome == ReceiveWindow.Outcome.DISCARDED) {
+      port.tally().count(Counter.DISCARDED_OUT_OF_ORDER);
     }
+    boolean fresh = outcome == ReceiveWindow.Outcome.FRESH;
     boolean inSequence = echo.onTransmission(nowNanos, fragment.transmission());
     if (!fragment.endsBurst()) {
-      if (inSequence && !duplicate) {
+      if (inSequence && fresh) {
         echo.acks.onMidBurst(nowNanos);
       } else {
         echo.acks.onGap(nowNanos);
       }
-    } else if (duplicate || window.hasOpenVfrags() || fragment.type() == FrameType.FRAG) {
+    } else if (!fresh || window.hasOpenVfrags() || fragment.type() == FrameType.FRAG) {
       echo.acks.onSenderWaiting();
     } else {
       echo.acks.onReplyLikely(nowNanos);

@@ -1,55 +1,136 @@
 package io.drpml.reliability;
 
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
 import static io.drpml.transport.Transport.NEVER;
 
+import io.drpml.mechanism.CongestionPolicy;
+import io.drpml.mechanism.RecoveryPolicy;
+import io.drpml.mechanism.Repair;
+import io.drpml.mechanism.ResendCause;
 import io.drpml.wire.AckHeader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides from ACKs and from time which fragments are lost, and how much is still in flight.
+ * Keeps a path's account of what is in flight, and carries out what its recovery policy decides.
  *
  * <p>A fragment that is sent and unacknowledged is either due again, or in exactly one unjudged
- * entry of one path's log. It is lost once a later transmission has arrived and the reorder window
- * has passed, which holds for resends too.
+ * entry of one path's log. No policy can break that.
  */
-final class Recovery {
+final class Recovery implements Repair {
   /** An answer that took longer was held up by a stopped process, and says nothing of the path. */
   private static final long MAX_SAMPLE_NANOS = 1_000_000_000;
 
+  /** How long the least round trip is trusted, since a route can change. */
+  private static final long LEAST_LIFE_NANOS = 10_000_000_000L;
+
+  private final Port port;
+  private final Path path;
   private final SendWindow window;
-  private final CongestionWindow congestion;
-  private final ProbeTimer probes;
-  private final PathCounts counts;
+  private final CongestionPolicy congestion;
+  private final RecoveryPolicy policy;
   private final TransmissionLog log;
-  private final ReorderWindow reorder = new ReorderWindow();
 
   /** The highest transmission known to have arrived. All before it have left the network. */
   private long echoed;
 
+  /** No transmission below this is missing. */
+  private long missingFrom;
+
   private long landedBytes;
   private long roundTripNanos;
+  private long certainNanos;
+  private long leastNanos;
+  private long leastSeenAtNanos;
   private long lossDeadline = NEVER;
 
-  Recovery(
-      SendWindow window,
-      CongestionWindow congestion,
-      ProbeTimer probes,
-      PathCounts counts,
-      long counterStart) {
-    this.counts = counts;
+  Recovery(Port port, Path path, SendWindow window, CongestionPolicy congestion) {
+    this.port = port;
+    this.path = path;
     this.window = window;
     this.congestion = congestion;
-    this.probes = probes;
-    log = new TransmissionLog(counterStart + 1);
-    echoed = counterStart;
+    policy = port.mechanisms.newRecovery(port.setup);
+    log = new TransmissionLog(port.setup.firstTransmission());
+    echoed = log.next() - 1;
   }
 
-  long nextTransmission() {
+  @Override
+  public long next() {
     return log.next();
   }
 
-  long bytesInFlight() {
+  @Override
+  public long echoed() {
+    return echoed;
+  }
+
+  @Override
+  public long landedBytes() {
+    return landedBytes;
+  }
+
+  @Override
+  public long bytesInFlight() {
     return log.totalBytes() - landedBytes;
+  }
+
+  @Override
+  public boolean isMissing(long transmission) {
+    return unackedVfrag(transmission) != null;
+  }
+
+  @Override
+  public long sentNanos(long transmission) {
+    checkArgument(log.holds(transmission), "transmission %s is not missing", transmission);
+    return log.sentNanos(transmission);
+  }
+
+  @Override
+  public long roundTripNanos() {
+    return roundTripNanos;
+  }
+
+  @Override
+  public long certainRoundTripNanos() {
+    return certainNanos;
+  }
+
+  @Override
+  public long leastRoundTripNanos() {
+    return leastNanos;
+  }
+
+  @Override
+  public void resend(long transmission, ResendCause cause) {
+    SendVfrag vfrag = unackedVfrag(transmission);
+    if (vfrag == null) {
+      return;
+    }
+    int index = log.index(transmission);
+    window.onLost(vfrag, index, cause);
+    log.forgetFragment(transmission);
+    port.tracer.onLoss(path.peer, path.rail, transmission, vfrag.id, index, cause);
+    if (cause.isLoss()) {
+      path.counts.lost++;
+      congestion.onLoss(transmission, this);
+    }
+  }
+
+  @Override
+  public void resendVfrag(long transmission, ResendCause cause) {
+    SendVfrag vfrag = unackedVfrag(transmission);
+    if (vfrag == null) {
+      return;
+    }
+    resend(transmission, cause);
+    for (long number = firstMissing(); number < log.next(); number++) {
+      if (log.vfrag(number) == vfrag.id) {
+        resend(number, cause);
+      }
+    }
+    for (long rest = vfrag.acked & ~vfrag.due; rest != 0; rest &= rest - 1) {
+      window.onLost(vfrag, Long.numberOfTrailingZeros(rest), ResendCause.ALONGSIDE);
+    }
   }
 
   long lossDeadline() {
@@ -72,7 +153,8 @@ final class Recovery {
 
   void onFlushed(long nowNanos) {
     if (log.stampDepartures(nowNanos)) {
-      probes.restart(nowNanos);
+      path.probes.restart(nowNanos);
+      lossDeadline = lossDeadline == NEVER ? nextLossNanos() : lossDeadline;
     }
   }
 
@@ -86,53 +168,41 @@ final class Recovery {
     }
     if (log.holds(ack.lateTransmission())) {
       long inNetworkNanos = nowNanos - unreadNanos - log.sentNanos(ack.lateTransmission());
-      reorder.onLateArrival(inNetworkNanos - congestion.leastRoundTripNanos());
+      policy.onLateArrival(inNetworkNanos - leastNanos);
     }
     settleIfNothingOpen();
     detectLosses(nowNanos);
   }
 
-  /** Damage says nothing about queues, so the congestion window is not told. */
   void onNack(long transmission) {
-    if (transmission >= log.unjudged()) {
-      int index = log.index(transmission);
-      SendVfrag vfrag = reschedule(transmission);
-      if (vfrag != null) {
-        vfrag.nacked |= 1L << index;
-        counts.nacked++;
-      }
+    if (isMissing(transmission)) {
+      path.counts.nacked++;
+      policy.onDamaged(transmission, this);
     }
   }
 
   void detectLosses(long nowNanos) {
-    long patienceNanos = roundTripNanos + reorder.nanos(congestion.leastRoundTripNanos());
-    long number = log.unjudged();
-    lossDeadline = NEVER;
-    for (; number <= echoed; number++) {
-      if (unackedVfrag(number) == null) {
-        continue;
-      }
-      if (nowNanos < log.sentNanos(number) + patienceNanos) {
-        lossDeadline = log.sentNanos(number) + patienceNanos;
-        break;
-      }
-      reschedule(number);
-      counts.lost++;
-      reorder.onLoss();
-      congestion.onLoss(number);
+    for (lossDeadline = nextLossNanos(); nowNanos >= lossDeadline; lossDeadline = nextLossNanos()) {
+      long lost = missingFrom;
+      policy.onLost(lost, this);
+      checkState(!isMissing(lost), "%s did not resend what it found lost", policy.getClass());
     }
-    log.judgeBefore(number);
+    log.judgeBefore(Math.max(log.unjudged(), Math.min(missingFrom, echoed + 1)));
   }
 
-  /** Makes the last transmission's fragment due again, if it has an unacknowledged one. */
-  boolean rescheduleTail() {
-    return reschedule(log.next() - 1) != null;
+  /**
+   * Makes the last transmission's fragment due again, if it is missing and the policy so wishes.
+   */
+  void rescheduleTail() {
+    if (policy.repeatsTail()) {
+      resend(log.next() - 1, ResendCause.PROBE);
+    }
   }
 
   /** Makes every unacknowledged fragment due again, as no answer is to be expected. */
   void giveUpAll() {
     for (long number = log.unjudged(); number < log.next(); number++) {
-      reschedule(number);
+      resend(number, ResendCause.FAILOVER);
     }
     log.judgeBefore(log.next());
     landedBytes = log.totalBytes();
@@ -146,15 +216,20 @@ final class Recovery {
   private void measure(long nowNanos, AckHeader ack, long unreadNanos) {
     long sinceSentNanos = nowNanos - log.sentNanos(echoed);
     long sinceLeftNanos = nowNanos - log.leftNanos(echoed);
-    probes.onAnswer(nowNanos);
+    path.probes.onAnswer(nowNanos);
     if (sinceSentNanos > MAX_SAMPLE_NANOS || ack.heldNanos() > sinceSentNanos) {
       return;
     }
-    probes.onSample(sinceLeftNanos, ack.heldNanos());
+    path.probes.onSample(sinceLeftNanos, ack.heldNanos());
     roundTripNanos = Math.max(1, sinceSentNanos - ack.heldNanos());
-    long certainNanos = sinceLeftNanos - ack.heldNanos() - ack.unreadNanos() - unreadNanos;
-    congestion.onRoundTrip(nowNanos, roundTripNanos, certainNanos);
-    congestion.onEcho(nowNanos, echoed, log.next(), roundTripNanos);
+    certainNanos = sinceLeftNanos - ack.heldNanos() - ack.unreadNanos() - unreadNanos;
+    if (leastNanos == 0
+        || roundTripNanos <= leastNanos
+        || nowNanos - leastSeenAtNanos > LEAST_LIFE_NANOS) {
+      leastNanos = roundTripNanos;
+      leastSeenAtNanos = nowNanos;
+    }
+    congestion.onEcho(nowNanos, this);
   }
 
   /** Copies still under way need no verdict once all is delivered, and must not hold the window. */
@@ -165,16 +240,23 @@ final class Recovery {
     }
   }
 
-  private @Nullable SendVfrag reschedule(long transmission) {
-    SendVfrag vfrag = unackedVfrag(transmission);
-    if (vfrag != null) {
-      window.onLost(vfrag, log.index(transmission));
-      log.forgetFragment(transmission);
+  private long nextLossNanos() {
+    long first = firstMissing();
+    return first == log.next() ? NEVER : policy.lostAtNanos(first, this);
+  }
+
+  /** The next transmission, if none is missing. */
+  private long firstMissing() {
+    missingFrom = Math.max(missingFrom, log.unjudged());
+    while (missingFrom < log.next() && !isMissing(missingFrom)) {
+      missingFrom++;
     }
-    return vfrag;
+    return missingFrom;
   }
 
   private @Nullable SendVfrag unackedVfrag(long transmission) {
-    return window.ifUnacked(log.vfrag(transmission), log.index(transmission));
+    return transmission < log.unjudged() || transmission >= log.next()
+        ? null
+        : window.ifUnacked(log.vfrag(transmission), log.index(transmission));
   }
 }

@@ -2,6 +2,7 @@ package io.drpml.reliability;
 
 import static java.util.Objects.requireNonNull;
 
+import io.drpml.mechanism.ResendCause;
 import io.drpml.transport.Block;
 import io.drpml.transport.BlockPool;
 import io.drpml.transport.Memory;
@@ -38,8 +39,8 @@ final class SendVfrag {
   /** To be sent, for the first time or again. */
   long due;
 
-  /** Of those due, the ones that arrived damaged. */
-  long nacked;
+  /** Why each fragment last became due again. Made at the first loss, and kept with the record. */
+  private ResendCause @Nullable [] causes;
 
   private @Nullable Block block;
   private @Nullable Transfer transfer;
@@ -89,7 +90,18 @@ final class SendVfrag {
     due = all;
     sent = 0;
     acked = 0;
-    nacked = 0;
+  }
+
+  void setCause(int index, ResendCause cause) {
+    if (causes == null) {
+      causes = new ResendCause[FragHeader.MAX_FRAGMENTS];
+    }
+    causes[index] = cause;
+  }
+
+  /** Why a due fragment is sent again, or null the first time. */
+  @Nullable ResendCause cause(int index) {
+    return (sent & 1L << index) == 0 ? null : requireNonNull(causes)[index];
   }
 
   boolean isAcked(int index) {

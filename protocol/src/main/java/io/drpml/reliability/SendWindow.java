@@ -4,6 +4,7 @@ import static com.google.common.base.Verify.verify;
 import static java.util.Objects.requireNonNull;
 
 import io.drpml.Counter;
+import io.drpml.mechanism.ResendCause;
 import io.drpml.wire.AckHeader;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,10 @@ final class SendWindow {
   /** Rises whenever a fragment is acknowledged. */
   long progress() {
     return progress;
+  }
+
+  long oldestId() {
+    return oldestId;
   }
 
   int dueFragments() {
@@ -104,9 +109,10 @@ final class SendWindow {
     return id < oldestId || get(id).isAcked(index) ? null : get(id);
   }
 
-  void onLost(SendVfrag vfrag, int index) {
+  void onLost(SendVfrag vfrag, int index, ResendCause cause) {
     verify((vfrag.due & 1L << index) == 0, "a fragment was lost twice in one transmission");
     vfrag.due |= 1L << index;
+    vfrag.setCause(index, cause);
     dueFragments++;
     dueFromId = Math.min(dueFromId, vfrag.id);
   }
@@ -133,7 +139,8 @@ final class SendWindow {
       long fresh = claimed(ack, id) & ~vfrag.acked;
       progress += Long.bitCount(fresh);
       vfrag.acked |= fresh;
-      clearDue(vfrag, vfrag.acked);
+      // A policy may have made acknowledged fragments due, which stay so until the vfrag is whole.
+      clearDue(vfrag, vfrag.acked == vfrag.all ? vfrag.all : fresh);
     }
     while (!isEmpty() && get(oldestId).acked == get(oldestId).all) {
       SendVfrag vfrag = get(oldestId);
@@ -176,7 +183,6 @@ final class SendWindow {
   private void clearDue(SendVfrag vfrag, long mask) {
     dueFragments -= Long.bitCount(vfrag.due & mask);
     vfrag.due &= ~mask;
-    vfrag.nacked &= ~mask;
   }
 
   private SendVfrag get(long id) {

@@ -40,6 +40,10 @@ final class Sender {
     failover = paths.length == 1 ? null : new Failover(paths, port);
   }
 
+  long deliveries() {
+    return window.oldestId();
+  }
+
   boolean isDrained() {
     return window.isEmpty() && outbox.isEmpty();
   }

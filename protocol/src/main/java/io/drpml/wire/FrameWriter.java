@@ -1,5 +1,6 @@
 package io.drpml.wire;
 
+import io.drpml.mechanism.Checksum;
 import io.drpml.transport.Memory;
 import java.nio.ByteBuffer;
 
@@ -7,7 +8,7 @@ import java.nio.ByteBuffer;
 public final class FrameWriter {
   private final Identity self;
   private final boolean networkOrder;
-  private final Checksum checksum = new Checksum();
+  private final Sums checksum;
   private final Memory memory =
       Memory.allocate(
           Math.max(
@@ -19,7 +20,12 @@ public final class FrameWriter {
 
   /** Without {@code networkOrder}, headers are written in the machine's own order. */
   public FrameWriter(Identity self, boolean networkOrder) {
+    this(self, networkOrder, Checksum.crc32c());
+  }
+
+  public FrameWriter(Identity self, boolean networkOrder, Checksum checksum) {
     this.self = self;
+    this.checksum = new Sums(checksum);
     this.networkOrder = networkOrder || Flyweight.NATIVE_IS_NETWORK_ORDER;
     frag.moveTo(memory, 0, this.networkOrder);
     ack.moveTo(memory, 0, this.networkOrder);

@@ -1,6 +1,8 @@
 package io.drpml.wire;
 
+import io.drpml.mechanism.Checksum;
 import io.drpml.transport.Memory;
+import java.nio.ByteBuffer;
 
 /** The one place where received bytes are checked. Nothing is believed until it has passed. */
 public final class Gate {
@@ -16,12 +18,17 @@ public final class Gate {
   public static final int UNKNOWN_SOURCE = -1;
 
   private final Identity self;
-  private final Checksum checksum = new Checksum();
+  private final Sums checksum;
   private final FragHeader frag = new FragHeader();
   private final AckHeader ack = new AckHeader();
 
   public Gate(Identity self) {
+    this(self, Checksum.crc32c());
+  }
+
+  public Gate(Identity self, Checksum checksum) {
     this.self = self;
+    this.checksum = new Sums(checksum);
   }
 
   public Verdict check(Memory memory, int offset, int length) {
@@ -85,6 +92,13 @@ public final class Gate {
       }
     }
     return UNKNOWN_SOURCE;
+  }
+
+  /**
+   * Makes a copy of a frame safe to show. The header's checksum would give part of the pass away.
+   */
+  public static void blankPass(ByteBuffer copy, int frameStart) {
+    copy.putInt(frameStart + FrameHeader.HEADER_CRC, 0).putLong(frameStart + FrameHeader.PASS, 0);
   }
 
   /** The header of the frame last checked, whatever its type. */

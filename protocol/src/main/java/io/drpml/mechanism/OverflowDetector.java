@@ -1,4 +1,4 @@
-package io.drpml.reliability;
+package io.drpml.mechanism;
 
 /**
  * Tells the losses of a full queue from those of a lossy link. What is lost while no queue stands

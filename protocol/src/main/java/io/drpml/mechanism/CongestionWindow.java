@@ -1,17 +1,17 @@
-package io.drpml.reliability;
+package io.drpml.mechanism;
 
 import static io.drpml.transport.Transport.NEVER;
 
 import com.google.common.primitives.Longs;
 
 /**
- * How many bytes may be in flight, and how fast they may leave.
+ * The default congestion policy, which steers by delay.
  *
  * <p>The window is what the path holds plus an allowance of bytes that may stand in queues. The
  * first part follows from round trips, so random loss does not touch it. The allowance shrinks when
  * a queue overflows.
  */
-final class CongestionWindow {
+final class CongestionWindow implements CongestionPolicy {
   /** One write with segmentation offload. */
   private static final int BATCH_BYTES = 64 << 10;
 
@@ -58,48 +58,49 @@ final class CongestionWindow {
     windowBytes = initialBytes();
   }
 
-  long bytes() {
+  @Override
+  public long windowBytes() {
     return windowBytes;
   }
 
-  /** Zero until the first sample. */
-  long leastRoundTripNanos() {
-    return leastNanos == NEVER ? 0 : leastNanos;
-  }
-
-  /** Waiting for this much room keeps writes large. */
-  static long worthSendingBytes(long windowBytes) {
-    return Math.min(BATCH_BYTES, windowBytes / 4);
-  }
-
-  long nextSendNanos() {
+  @Override
+  public long nextSendNanos() {
     return paceNanos;
   }
 
-  void onSent(long nowNanos, int bytes) {
-    double nanos = bytes * leastRoundTripNanos() / (PACING_GAIN * windowBytes);
+  @Override
+  public void onSent(long nowNanos, int bytes) {
+    double nanos = (leastNanos == NEVER ? 0 : bytes * leastNanos) / (PACING_GAIN * windowBytes);
     paceNanos = Math.max(paceNanos, nowNanos - PACING_SLACK_NANOS) + (long) nanos;
   }
 
-  /** The window or its pace held data back. Only then is there reason to grow. */
-  void onLimited() {
+  @Override
+  public void onLimited() {
     roundWasLimited = true;
   }
 
-  void onLoss(long transmission) {
+  @Override
+  public void onLoss(long transmission, Transmissions sent) {
     overflow.onLoss(transmission);
   }
 
-  void onSilence() {
+  @Override
+  public void onSilence() {
     windowBytes = Math.min(windowBytes, initialBytes());
     velocity = 1;
+  }
+
+  @Override
+  public void onEcho(long nowNanos, Transmissions sent) {
+    onRoundTrip(nowNanos, sent.roundTripNanos(), sent.certainRoundTripNanos());
+    endRound(nowNanos, sent.echoed(), sent.next(), sent.roundTripNanos());
   }
 
   /**
    * The true round trip lies between the two figures: {@code certainNanos} leaves out all time in
    * which the sender was still writing, or either end may not have been reading.
    */
-  void onRoundTrip(long nowNanos, long roundTripNanos, long certainNanos) {
+  private void onRoundTrip(long nowNanos, long roundTripNanos, long certainNanos) {
     if (roundTripNanos < leastNanos / 2) {
       // The pace was set by a round trip that a pause had stretched.
       paceNanos = Math.min(paceNanos, nowNanos);
@@ -113,7 +114,7 @@ final class CongestionWindow {
   }
 
   /** Adjusts once for each round trip. Follows {@link #onRoundTrip}. */
-  void onEcho(long nowNanos, long echoed, long nextTransmission, long roundTripNanos) {
+  private void endRound(long nowNanos, long echoed, long nextTransmission, long roundTripNanos) {
     if (echoed < roundEnd) {
       return;
     }

@@ -1,4 +1,4 @@
-package io.drpml.reliability;
+package io.drpml.mechanism;
 
 /** How much later than its successors a transmission may arrive before it counts as lost. */
 final class ReorderWindow {
