@@ -1,13 +1,12 @@
 package io.drpml.engine;
 
-import java.util.HashMap;
-import java.util.Map;
-
 import io.drpml.Quantities;
 import io.drpml.Setting;
 import io.drpml.Settings;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Ends the waits that unnoticed damage leaves. Under a weak checksum a tag can change, or an ACK
@@ -20,7 +19,7 @@ final class Standstill {
   private final boolean watches;
   private final Duration timeout;
   private Map<Peer, Long> stillNanos = Map.of();
-private long deliveries;
+  private long deliveries;
 
   Standstill(Peers peers, Settings settings) {
     this.peers = peers;
@@ -39,13 +38,13 @@ private long deliveries;
     long before = deliveries;
     deliveries = peers.contacted().stream().mapToLong(peer -> peer.link.deliveries()).sum();
     Map<Peer, Long> earlier = deliveries == before ? stillNanos : Map.of();
-stillNanos = new HashMap<>();
-for (Peer peer : List.copyOf(peers.watched)) {
+    stillNanos = new HashMap<>();
+    for (Peer peer : List.copyOf(peers.watched)) {
       boolean awaited = peer.isAwaited() || (anyWouldDo && peer.isUsable());
       long nanos = awaited ? earlier.getOrDefault(peer, 0L) + sweepNanos : 0;
-stillNanos.put(peer, nanos);
-// A peer that is simply silent has failed by now, with a better explanation.
-if (nanos > timeout.toNanos() + 2 * sweepNanos) {
+      stillNanos.put(peer, nanos);
+      // A peer that is simply silent has failed by now, with a better explanation.
+      if (nanos > timeout.toNanos() + 2 * sweepNanos) {
         peer.fail(
             "Rank %s has waited for %s for %s, and no data has moved. Damage may have passed checksum=%s."
                 .formatted(peer.engine.rank(), peer.name(), Quantities.format(timeout), checksum),

@@ -1,12 +1,15 @@
 package io.drpml.mechanism;
 
-import static io.drpml.transport.Transport.NEVER;
-
 /** The receiver takes only the next fragment, and at a gap the sender starts again from there. */
 final class GoBackN implements RecoveryPolicy {
   @Override
   public long lostAtNanos(long transmission, Transmissions sent) {
-    return transmission > sent.echoed() ? NEVER : sent.sentNanos(transmission);
+    return sent.sentNanos(transmission);
+  }
+
+  @Override
+  public boolean waitsForGap() {
+    return true;
   }
 
   @Override

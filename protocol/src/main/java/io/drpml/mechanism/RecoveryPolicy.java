@@ -18,6 +18,11 @@ public interface RecoveryPolicy {
    */
   long lostAtNanos(long transmission, Transmissions sent);
 
+  /** Whether only a gap can show a loss. Then {@link #lostAtNanos} is asked of nothing else. */
+  default boolean waitsForGap() {
+    return false;
+  }
+
   /** That time has come. This must resend the transmission, and may resend more. */
   default void onLost(long transmission, Repair repair) {
     repair.resend(transmission, ResendCause.GAP);

@@ -1,7 +1,5 @@
 package io.drpml.mechanism;
 
-import static io.drpml.transport.Transport.NEVER;
-
 /**
  * The default: a fragment is lost once a later transmission has arrived and the reorder window has
  * passed, which holds for resends too. Only that fragment is sent again.
@@ -11,11 +9,14 @@ final class SelectiveRecovery implements RecoveryPolicy {
 
   @Override
   public long lostAtNanos(long transmission, Transmissions sent) {
-    return transmission > sent.echoed()
-        ? NEVER
-        : sent.sentNanos(transmission)
-            + sent.roundTripNanos()
-            + reorder.nanos(sent.leastRoundTripNanos());
+    return sent.sentNanos(transmission)
+        + sent.roundTripNanos()
+        + reorder.nanos(sent.leastRoundTripNanos());
+  }
+
+  @Override
+  public boolean waitsForGap() {
+    return true;
   }
 
   @Override

@@ -123,7 +123,7 @@ final class Recovery implements Repair {
       return;
     }
     resend(transmission, cause);
-    for (long number = firstMissing(); number < log.next(); number++) {
+    for (long number = Math.max(missingFrom, log.unjudged()); number < log.next(); number++) {
       if (log.vfrag(number) == vfrag.id) {
         resend(number, cause);
       }
@@ -154,7 +154,9 @@ final class Recovery implements Repair {
   void onFlushed(long nowNanos) {
     if (log.stampDepartures(nowNanos)) {
       path.probes.restart(nowNanos);
-      lossDeadline = lossDeadline == NEVER ? nextLossNanos() : lossDeadline;
+      if (!policy.waitsForGap() && lossDeadline == NEVER) {
+        lossDeadline = nextLossNanos();
+      }
     }
   }
 
@@ -240,18 +242,15 @@ final class Recovery implements Repair {
     }
   }
 
+  /** Moves on to the oldest missing transmission that the policy cares for, and asks of it. */
   private long nextLossNanos() {
-    long first = firstMissing();
-    return first == log.next() ? NEVER : policy.lostAtNanos(first, this);
-  }
-
-  /** The next transmission, if none is missing. */
-  private long firstMissing() {
-    missingFrom = Math.max(missingFrom, log.unjudged());
-    while (missingFrom < log.next() && !isMissing(missingFrom)) {
-      missingFrom++;
+    long end = policy.waitsForGap() ? echoed + 1 : log.next();
+    for (missingFrom = Math.max(missingFrom, log.unjudged()); missingFrom < end; missingFrom++) {
+      if (isMissing(missingFrom)) {
+        return policy.lostAtNanos(missingFrom, this);
+      }
     }
-    return missingFrom;
+    return NEVER;
   }
 
   private @Nullable SendVfrag unackedVfrag(long transmission) {
