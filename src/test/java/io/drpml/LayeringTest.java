@@ -55,6 +55,10 @@ class LayeringTest {
         .definedBy("io.drpml.reliability")
         .layer("matching")
         .definedBy("io.drpml.matching")
+        .layer("trace")
+        .definedBy("io.drpml.trace")
+        .layer("mechanism")
+        .definedBy("io.drpml.mechanism")
         .layer("wire")
         .definedBy("io.drpml.wire")
         .layer("api")
@@ -89,8 +93,12 @@ class LayeringTest {
         .mayOnlyBeAccessedByLayers("engine")
         .whereLayer("matching")
         .mayOnlyBeAccessedByLayers("engine")
+        .whereLayer("trace")
+        .mayOnlyAccessLayers("wire", "mechanism", "api", "transport")
+        .whereLayer("mechanism")
+        .mayOnlyAccessLayers("api", "transport")
         .whereLayer("wire")
-        .mayOnlyAccessLayers("transport")
+        .mayOnlyAccessLayers("mechanism", "transport")
         .whereLayer("api")
         .mayOnlyAccessLayers("transport")
         .whereLayer("tcp")
@@ -161,7 +169,7 @@ class LayeringTest {
         .resideOutsideOfPackage("io.drpml.cli..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("picocli..", "com.fasterxml..", "org.HdrHistogram..")
+        .resideInAnyPackage("picocli..", "com.fasterxml.jackson.databind..", "org.HdrHistogram..")
         .check(PRODUCT);
   }
 }

@@ -2,6 +2,7 @@ package io.drpml.faultinject;
 
 import static io.drpml.transport.Transport.NEVER;
 
+import io.drpml.trace.FaultSource;
 import io.drpml.transport.ForwardingTransport;
 import io.drpml.transport.FrameSink;
 import io.drpml.transport.Priority;
@@ -11,10 +12,11 @@ import io.drpml.wire.FrameType;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a plan to the frames that a rank sends. It damages copies, never the sender's bytes. */
-public final class FaultyTransport extends ForwardingTransport {
+public final class FaultyTransport extends ForwardingTransport implements FaultSource {
   private final RailFaults faults;
   private final HeldFrames held;
   private final HitFrame copy = new HitFrame();
@@ -23,6 +25,8 @@ public final class FaultyTransport extends ForwardingTransport {
   private final List<Dice> watching = new ArrayList<>();
 
   private final List<Dice> deciding = new ArrayList<>();
+
+  private @Nullable Consumer<String> witness;
 
   /**
    * Stands alone round any transport. The plan's times count from the first call that tells the
@@ -42,6 +46,11 @@ public final class FaultyTransport extends ForwardingTransport {
   /** No more faults from now on. Frames already held still leave at their time. */
   public void heal() {
     faults.follow(FaultPlan.NONE, "");
+  }
+
+  @Override
+  public void reportFaultsTo(Consumer<String> newWitness) {
+    witness = newWitness;
   }
 
   public FaultCount count(FaultKind kind) {
@@ -95,7 +104,11 @@ public final class FaultyTransport extends ForwardingTransport {
     }
     for (int i = 0; i < deciding.size(); i++) {
       Dice dice = deciding.get(i);
-      link.record(dice, dice.roll() && (fate == Fate.LOST || dice.action.apply(copy, dice.random)));
+      boolean struck = dice.roll() && (fate == Fate.LOST || dice.action.apply(copy, dice.random));
+      link.record(dice, struck);
+      if (struck && witness != null) {
+        witness.accept(dice.kind.word());
+      }
     }
     for (int i = 0; i < watching.size(); i++) {
       watching.get(i).pass();

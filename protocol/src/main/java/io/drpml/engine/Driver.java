@@ -52,4 +52,7 @@ public interface Driver {
       exit();
     }
   }
+
+  /** For traces: ns since 1970, or of virtual time. */
+  long timeOfDayNanos();
 }

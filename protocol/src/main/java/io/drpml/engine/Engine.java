@@ -15,6 +15,7 @@ import io.drpml.Settings;
 import io.drpml.Status;
 import io.drpml.reliability.Port;
 import io.drpml.reliability.Tally;
+import io.drpml.trace.Tracer;
 import io.drpml.transport.Rail;
 import io.drpml.wire.Identity;
 import java.util.Comparator;
@@ -43,6 +44,7 @@ public final class Engine {
   private final int maxPending;
   private final Driver driver;
   private final Port port;
+  private final Tracer tracer;
   private final Peers peers;
   private final Mailbox mailbox;
   private final Inbound inbound;
@@ -62,6 +64,8 @@ public final class Engine {
     this.driver = driver;
 
     port = new Port(self, settings, rails);
+    tracer = Tracer.open(self, settings, rails, () -> driver.timeOfDayNanos());
+    port.traceTo(tracer);
     peers = new Peers(this, port, PullLimits.of(settings), self.size());
     mailbox = new Mailbox(peers, port.pool(), maxPending);
     inbound = new Inbound(self, peers, mailbox, port);
@@ -71,7 +75,7 @@ public final class Engine {
             peers,
             mailbox,
             new Prospects(self.rank(), peers, mailbox, settings),
-            settings.get(Setting.PEER_TIMEOUT));
+            settings);
   }
 
   /** Runs one bounded pass. Returns the work done; zero means the caller may sleep. */
@@ -83,6 +87,7 @@ public final class Engine {
     expireTimers(nowNanos);
     work += transmit(nowNanos);
     if (closing && !closed.isDone() && peers.contacted().stream().allMatch(Engine::isFinished)) {
+      tracer.close();
       closed.complete();
     }
     return work;
@@ -152,6 +157,7 @@ public final class Engine {
   public void onBreakdown(Throwable cause) {
     breakdown = cause;
     List.copyOf(listenedTo).forEach(Completion::tellListeners);
+    tracer.close();
   }
 
   public boolean isBroken() {
@@ -225,6 +231,9 @@ public final class Engine {
       peer.outgoing.start(send);
     }
     port.tally().count(Counter.MESSAGES_SENT);
+    if (tracer != Tracer.OFF) {
+      MessageTracing.follow(send, tracer);
+    }
     peers.activate(peer);
     driver.onQueued(peer.rank, data.bytes());
     return send;
@@ -237,6 +246,9 @@ public final class Engine {
         new ReceiveOperation(this, into, context, context.jobRank(source), tag);
     answersQueued = false;
     mailbox.post(receive);
+    if (tracer != Tracer.OFF) {
+      MessageTracing.follow(receive, context.jobRank(source), tag, tracer);
+    }
     sendAnswers(receive.source);
     return receive;
   }

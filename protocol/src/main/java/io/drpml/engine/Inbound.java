@@ -30,7 +30,7 @@ final class Inbound implements FrameSink {
   private int rail;
 
   Inbound(Identity self, Peers peers, Mailbox mailbox, Port port) {
-    this.gate = new Gate(self);
+    this.gate = new Gate(self, port.newChecksum());
     this.peers = peers;
     this.mailbox = mailbox;
     this.port = port;

@@ -3,6 +3,8 @@ package io.drpml.engine;
 import static io.drpml.transport.Transport.NEVER;
 
 import io.drpml.Quantities;
+import io.drpml.Setting;
+import io.drpml.Settings;
 import java.time.Duration;
 
 /**
@@ -23,6 +25,7 @@ final class Liveness {
   private final Peers peers;
   private final Mailbox mailbox;
   private final Prospects prospects;
+  private final Standstill standstill;
   private final Duration timeout;
   private final long sweepNanos;
   private final long reviewNanos;
@@ -30,12 +33,13 @@ final class Liveness {
   private long sinceReviewNanos;
   private boolean watchesAll;
 
-  Liveness(int rank, Peers peers, Mailbox mailbox, Prospects prospects, Duration timeout) {
+  Liveness(int rank, Peers peers, Mailbox mailbox, Prospects prospects, Settings settings) {
     this.rank = rank;
     this.peers = peers;
     this.mailbox = mailbox;
     this.prospects = prospects;
-    this.timeout = timeout;
+    standstill = new Standstill(peers, settings);
+    timeout = settings.get(Setting.PEER_TIMEOUT);
     sweepNanos = Math.min(MAX_SWEEP_NANOS, timeout.toNanos() / 32);
     reviewNanos = Math.min(MAX_REVIEW_NANOS, timeout.toNanos() / 8);
   }
@@ -90,6 +94,7 @@ final class Liveness {
         peers.watched.remove(i);
       }
     }
+    standstill.sweep(sweepNanos, mailbox.hasWildcardInquiries());
     sinceReviewNanos += sweepNanos;
     if (sinceReviewNanos >= reviewNanos) {
       sinceReviewNanos = 0;

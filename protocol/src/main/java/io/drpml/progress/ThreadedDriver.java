@@ -13,6 +13,8 @@ import io.drpml.engine.Hosts;
 import io.drpml.transport.MonotonicClock;
 import io.drpml.transport.Rail;
 import io.drpml.wire.Identity;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
@@ -130,6 +132,11 @@ public final class ThreadedDriver implements Driver {
       }
     }
     return completion.isDone();
+  }
+
+  @Override
+  public long timeOfDayNanos() {
+    return ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now());
   }
 
   @Override

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.drpml.DrpmlException;
+import io.drpml.Settings;
 import io.drpml.bootstrap.Daemons;
 import io.drpml.bootstrap.Placement;
 import io.drpml.bootstrap.Signals;
+import io.drpml.mechanism.Mechanisms;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Files;
@@ -67,6 +69,7 @@ public final class RankMain {
 
   private static MainMethod mainOf(String className, int rank) {
     try {
+      Mechanisms.of(Settings.defaults().withEnvironment(System.getenv()));
       return MainMethod.of(className);
     } catch (IllegalArgumentException e) {
       // All ranks meet the same fault, so one says it. The others wait to be stopped.

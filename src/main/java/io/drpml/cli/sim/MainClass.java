@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
+import io.drpml.Settings;
 import io.drpml.faultinject.program.Main;
+import io.drpml.mechanism.Mechanisms;
 import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
@@ -41,6 +43,7 @@ public final class MainClass implements Main, AutoCloseable {
     }
     files = new URLClassLoader(urls.toArray(URL[]::new), null);
     mainMethod(new RankLoader());
+    Mechanisms.of(Settings.defaults().withEnvironment(System.getenv()), new RankLoader());
   }
 
   @Override

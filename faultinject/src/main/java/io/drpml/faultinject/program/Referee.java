@@ -157,6 +157,7 @@ final class Referee {
     Activity activity = sim.activity();
     long settling =
         SETTLING_NANOS
+            + sim.settings(0).get(Setting.RECOVERY_TIMER).toNanos()
             + 4
                 * sim.networks().stream()
                     .mapToLong(network -> network.worstDelay().toNanos())

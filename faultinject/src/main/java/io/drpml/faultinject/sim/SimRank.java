@@ -170,6 +170,11 @@ final class SimRank extends Timeline.Event implements Driver {
   }
 
   @Override
+  public long timeOfDayNanos() {
+    return timeline.nowNanos();
+  }
+
+  @Override
   public boolean isInBurst() {
     return false;
   }

@@ -18,6 +18,7 @@ import io.drpml.faultinject.FaultCount;
 import io.drpml.faultinject.FaultInjector;
 import io.drpml.faultinject.FaultKind;
 import io.drpml.faultinject.FaultPlan;
+import io.drpml.mechanism.Mechanisms;
 import io.drpml.transport.Rail;
 import io.drpml.wire.Identity;
 import java.time.Duration;
@@ -157,6 +158,14 @@ public final class Simulation {
   /** Starts a rank of {@link Builder#buildUnstarted}. The builder's settings override these. */
   public void start(int rank, Settings defaults, Caller caller) {
     ranks.get(rank).start(defaults, caller);
+    IntStream.range(0, size())
+        .filter(other -> other != rank && ranks.get(other).isStarted())
+        .findFirst()
+        .ifPresent(other -> checkAgreed(rank, other));
+  }
+
+  private void checkAgreed(int rank, int other) {
+    Mechanisms.checkAgreed(rank, settings(rank), other, settings(other));
   }
 
   /** Stops a rank, as SIGSTOP would. Frames for it wait. */
@@ -346,6 +355,7 @@ public final class Simulation {
 
     public Simulation build() {
       Simulation sim = buildUnstarted();
+      IntStream.range(1, sim.size()).forEach(rank -> sim.checkAgreed(rank, 0));
       sim.ranks.forEach(SimRank::start);
       return sim;
     }
