@@ -110,7 +110,7 @@ final class SoakCommand implements Callable<Integer> {
       launcher.passOnStopSignals();
       Program program =
           Program.builtIn(job.jvmOptions, SoakRank.class, Json.line(plan), launcher.directory());
-      List<Launcher.Exit> failures = launcher.runToQuorum(size, settings, program);
+      List<Launcher.Exit> failures = launcher.runFor(duration, size, settings, program);
       SoakRank.printBestSummary(launcher.directory());
       // Wrong data outranks bad usage, and that a loss.
       return failures.stream()

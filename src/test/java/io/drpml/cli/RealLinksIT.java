@@ -21,7 +21,9 @@ class RealLinksIT {
       flowing() { local goal=$(($(taken "$1") + 2000000)); until (($(taken "$1") > goal)); do kill -0 "${ranks[0]}"; sleep 0.05; done; }
       soak() { for n in 0 1; do rank $n "$DRPML" soak --json --rate 30MB/s "$@" & ranks[n]=$!; done; }
       ended() { wait "${ranks[0]}"; wait "${ranks[1]}"; }
-      finish() { for pid in $(ip netns pids h0); do kill -TERM "$pid"; done; ended; }
+      wall() { ip netns exec h1 nft "add table ip wall; add chain ip wall in { type filter hook input priority 0; }; $1"; }
+      unwall() { ip netns exec h1 nft delete table ip wall; }
+      finish() { signal 0 TERM; ended; }
       """;
 
   @TempDir Path directory;
@@ -56,12 +58,11 @@ class RealLinksIT {
         run(
             """
         soak --duration 1h --transport tcp --set interfaces=eth0
-        for verdict in 'reject with tcp reset' drop; do
-          flowing 0
-          ip netns exec h1 nft "add table ip wall; add chain ip wall in { type filter hook input priority 0; }; add rule ip wall in meta l4proto tcp $verdict"
-          sleep 1.5
-          ip netns exec h1 nft delete table ip wall
-        done
+        flowing 0
+            wall 'add set ip wall brief { type ipv4_addr; flags timeout; }; add element ip wall brief { 10.1.0.1 timeout 200ms };
+              add rule ip wall in ip saddr @brief meta l4proto tcp reject with tcp reset'
+            sleep 0.3; flowing 0
+            wall 'add rule ip wall in drop'; sleep 1.5; unwall
         flowing 0
         finish
         """);
@@ -69,8 +70,36 @@ class RealLinksIT {
     assertThat(summary.get("reconnections").asLong()).isGreaterThanOrEqualTo(2);
   }
 
-  /**
-   * A route's MTU makes the kernel refuse offload. The other end's drops large packets unannounced.
+  @ParameterizedTest
+  @ValueSource(strings = {"gm", "tcp"})
+  void aSpareRailThatRejectsDoesNotTurnAPauseIntoADeath(String transport) throws Exception {
+    JsonNode summary = run("soak --duration 1h --sizes large --transport " + transport + """
+
+        flowing 0; flowing 1
+        wall 'add rule ip wall in iifname eth1 reject'
+        sleep 0.5; flowing 0
+        signal 1 STOP; sleep 2; signal 1 CONT
+        flowing 0
+        finish
+        """);
+
+    assertThat(summary.get("rails_left").asLong()).isPositive();
+  }
+
+  @Test
+  void tcpCrossesAPathThatSilentlyDropsLargePackets() throws Exception {
+    JsonNode summary = run("""
+        for host in h0 h1; do ip -n $host link set eth0 gso_max_segs 1; done
+        wall 'add rule ip wall in meta length > 1300 drop'
+        soak --duration 0s --sizes 2MiB --transport tcp --set interfaces=eth0
+        ended
+        """);
+
+    assertThat(summary.get("bytes").asLong()).isGreaterThanOrEqualTo(4 << 20);
+    assertThat(summary.get("reconnections").asLong()).isPositive();
+  }
+
+  /** A route's MTU makes the kernel refuse offload. The other end's drops large packets unannounced.
    */
   @ParameterizedTest
   @CsvSource(

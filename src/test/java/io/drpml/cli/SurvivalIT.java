@@ -76,6 +76,49 @@ class SurvivalIT {
   }
 
   @Test
+  void ranksThatAreCutOffAndLeaveEarlyNeitherEndTheSoakNorSpeakForIt() throws Exception {
+    start(
+        "soak",
+        "-n",
+        "4",
+        "--duration",
+        "10m",
+        "--sizes",
+        "small",
+        "--rate",
+        "1MB/s",
+        "--json",
+        "--set",
+        "peer.timeout=3s",
+        "--faults",
+        "2<->*: partition; 3<->*: partition");
+    awaitLog(log -> log.split("LOST", -1).length > 10 && launcher.children().count() == 2);
+
+    launcher.destroy();
+
+    assertThat(launcher.waitFor()).isEqualTo(ExitStatus.LOST_PEER);
+    assertThat(summary().get("lost_ranks").toString()).isEqualTo("[2,3]");
+    assertThat(summary().get("messages").asLong()).isPositive();
+  }
+
+  @Test
+  void aSignalForStatusHarmsNoRankThatIsStillStarting() throws Exception {
+    start("soak", "-n", "3", "--duration", "0s", "--json");
+    while (launcher
+            .children()
+            .filter(child -> child.info().commandLine().orElse("").contains("RankMain"))
+            .count()
+        < 3) {
+      Thread.onSpinWait();
+    }
+
+    signal("USR1", launcher.pid());
+
+    assertThat(launcher.waitFor()).as(log()).isZero();
+    assertThat(log()).contains("Rank 2 ");
+  }
+
+  @Test
   void runCanKeepTheSurvivorsWhoAreToldOfTheLoss() throws Exception {
     Path program =
         Files.writeString(

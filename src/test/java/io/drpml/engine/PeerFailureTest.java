@@ -145,6 +145,15 @@ class PeerFailureTest {
   }
 
   @Test
+  void aPeerThatAnswersPingsAndGetsNoDataIsANamedErrorAtTheDeadline() {
+    Simulation brief =
+        Simulation.ofRanks(2).set(Setting.PEER_TIMEOUT, "1s").faults("match: loss 100%").build();
+
+    assertThatThrownBy(() -> brief.world(0).ssend(buffer(8), 1, 0))
+        .hasMessageContaining("nothing that it sends there has been acknowledged for 1s");
+  }
+
+  @Test
   void aSenderThatIgnoresItsCreditIsCutOff() {
     Simulation uneven = Simulation.ofRanks(2).setOnRank(1, Setting.CREDIT_BYTES, 1000).build();
 

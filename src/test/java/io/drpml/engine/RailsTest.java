@@ -124,7 +124,8 @@ class RailsTest {
         .isEqualTo(one.transfer(0, 1, patterned(16 << 20)));
 
     assertThat(two.now().multipliedBy(18)).isLessThan(one.now().multipliedBy(10));
-    assertThat(two.counters(0).retransmitted()).as("probes of each rail's tail").isLessThan(5);
+    assertThat(two.counters(0).get(Counter.RAILS_LEFT)).isZero();
+    assertThat(two.counters(0).get(Counter.RESENT_AFTER_GAP)).isZero();
   }
 
   @Test

@@ -84,6 +84,8 @@ final class Liveness {
       peer.silentNanos = heard || !awaited ? 0 : peer.silentNanos + sweepNanos;
       peer.refusedNanos =
           peer.silentNanos > 0 && peer.link.isRefused() ? peer.refusedNanos + sweepNanos : 0;
+      peer.stuckNanos =
+          peer.link.isStuck() && peer.silentNanos < reviewNanos ? peer.stuckNanos + sweepNanos : 0;
       peer.fullNanos = awaited && prospects.isFull(peer) ? peer.fullNanos + sweepNanos : 0;
       if (awaited) {
         check(nowNanos, peer);
@@ -115,6 +117,12 @@ final class Liveness {
               .formatted(rank, peer.name(), Quantities.format(timeout)),
           " Check that rank %s is running; if long pauses are expected, raise peer.timeout.%s"
               .formatted(peer.rank, Diagnosis.ofPeer(nowNanos, peer)));
+    } else if (peer.stuckNanos >= timeout.toNanos()) {
+      peer.fail(
+          "Rank %s hears from %s, but nothing that it sends there has been acknowledged for %s."
+              .formatted(rank, peer.name(), Quantities.format(timeout)),
+          " Check for a path that works one way only, or that drops or damages all large packets."
+              + Diagnosis.ofPeer(nowNanos, peer));
     } else if (peer.silentNanos > 0 || peer.outgoing.waitsForCredit()) {
       // The answer also carries credit, in case the ACK that freed some was lost.
       ping(peer);

@@ -37,6 +37,9 @@ final class Peer implements Inlet {
   long silentNanos;
   long refusedNanos;
 
+  /** For how long it has been heard from, and has acknowledged nothing that waits. */
+  long stuckNanos;
+
   /** Why operations with this peer fail, once it has closed or failed. */
   private @Nullable Supplier<RuntimeException> ending;
 

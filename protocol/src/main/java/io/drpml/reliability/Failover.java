@@ -176,7 +176,7 @@ final class Failover {
 
   /** A damaging path is still better than none. */
   private static int orderOf(Health health) {
-    return health.answers()
+    return health.answers() || (health.path.carries && !health.isSilent())
         ? health.tier + (health.isBenched() ? Rail.MAX_RAILS : 0)
         : Integer.MAX_VALUE;
   }

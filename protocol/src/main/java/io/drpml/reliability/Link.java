@@ -21,6 +21,7 @@ public final class Link {
   private final Credit byteCredit;
   private final Credit envelopeCredit;
   private final Farewell farewell;
+  private long progressSeen = -1;
 
   /** No frame prompts a step of the farewell, so there is no telling which rail would carry it. */
   private boolean ackOnEveryRail;
@@ -237,6 +238,13 @@ public final class Link {
   /** Whether the peer's host says that nothing listens where the peer did. */
   public boolean isRefused() {
     return sender.isRefused();
+  }
+
+  /** Whether fragments wait for an ACK, and none has had one since the last call. */
+  public boolean isStuck() {
+    long before = progressSeen;
+    progressSeen = sender.progress();
+    return progressSeen >= 0 && progressSeen == before;
   }
 
   public List<PathStatus> paths(boolean failed) {

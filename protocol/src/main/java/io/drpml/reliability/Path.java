@@ -83,8 +83,9 @@ final class Path {
   /** Comes after the window has taken the ACK's masks. */
   void onAck(long nowNanos, AckHeader ack) {
     recovery.onAck(nowNanos, ack, port.unreadNanos(nowNanos));
-    if (silence.onEcho(nowNanos, ack.transmission(), recovery.next()) && congestionIsOurs) {
-      slicer.onAnswer(nowNanos, window.progress(), counts.lost);
+    if (silence.onEcho(nowNanos, ack.transmission(), recovery.next())
+        && slicer.onAnswer(nowNanos, window.progress(), counts.lost)) {
+      silence.route.setNarrow(slicer.isOn());
     }
     peerWindowBytes = ack.windowBytes();
     probeDue = false;
@@ -165,7 +166,7 @@ final class Path {
             recovery.bytesInFlight(),
             windowBytes(),
             retryNanos == 0 ? "" : ", no room in the transport",
-            slicer.isOn() ? ", large frames sliced" : "");
+            slicer.isOn() ? ", in small packets" : "");
   }
 
   private long fragmentDeadline() {
@@ -203,7 +204,7 @@ final class Path {
     header.setVfrag(vfrag.id, vfrag.bytes, fragmentBytes, vfrag.position);
     header.setFragment(index, fillsWindow || window.isAtLastFragment());
     boolean taken =
-        slicer.isOn()
+        slicer.isOn() && congestionIsOurs
             ? Slicer.trySend(nowNanos, port, rail, peer, payload)
             : port.trySend(nowNanos, rail, peer, port.writer.sealFragment(payload), payload);
     if (!taken) {

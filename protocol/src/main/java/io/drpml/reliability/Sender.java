@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * delivered.
  */
 final class Sender {
+  /** Longer than the pause between two pings of a quiet peer. */
+  private static final long AS_LATELY_NANOS = 250_000_000;
+
   final Outbox outbox;
   final Path[] paths;
 
@@ -132,17 +135,30 @@ final class Sender {
     }
   }
 
-  /** A refusal proves nothing at an address that was never the peer's, unless there is no other. */
+  /**
+   * A refusal proves nothing at an address that was never the peer's, unless there is no other; nor
+   * beside a path that worked as lately and is merely silent, as in the peer's pause.
+   */
   boolean isRefused() {
     boolean all = true;
+    long refusedAnswerNanos = -1;
+    long otherAnswerNanos = -1;
     for (Path path : paths) {
-      boolean refused = path.silence.route.isRefused();
-      if (refused && path.silence.everAnswered()) {
-        return true;
+      if (path.silence.route.isRefused()) {
+        refusedAnswerNanos = Math.max(refusedAnswerNanos, path.silence.lastAnswerNanos());
+      } else {
+        otherAnswerNanos = Math.max(otherAnswerNanos, path.silence.lastAnswerNanos());
+        all = false;
       }
-      all &= refused;
     }
-    return all;
+    return all
+        || (refusedAnswerNanos >= 0
+            && (otherAnswerNanos < 0 || otherAnswerNanos < refusedAnswerNanos - AS_LATELY_NANOS));
+  }
+
+  /** Rises whenever a fragment is acknowledged, and is negative while none is waited for. */
+  long progress() {
+    return window.isEmpty() ? -1 : window.progress();
   }
 
   /** Drops everything. No user's buffer is read after this. */

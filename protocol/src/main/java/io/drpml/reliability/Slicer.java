@@ -23,8 +23,8 @@ final class Slicer {
     return on;
   }
 
-  /** Both counts only rise. */
-  void onAnswer(long nowNanos, long progress, long losses) {
+  /** Both counts only rise. Returns whether it has switched on or off. */
+  boolean onAnswer(long nowNanos, long progress, long losses) {
     fruitlessRounds =
         progress != progressSeen ? 0 : fruitlessRounds + (losses != lossesSeen ? 1 : 0);
     progressSeen = progress;
@@ -33,7 +33,9 @@ final class Slicer {
       on = !on;
       offNanos = nowNanos + TRIAL_NANOS;
       fruitlessRounds = 0;
+      return true;
     }
+    return false;
   }
 
   /**

@@ -1,10 +1,9 @@
 package io.drpml.cli.launch;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.collect.Iterables;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import com.google.common.math.LongMath;
 import io.drpml.Setting;
 import io.drpml.Settings;
 import io.drpml.bootstrap.Interfaces;
@@ -23,6 +22,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Runs one job as processes on this machine. Closing it, or the JVM's end, stops them all. */
@@ -37,6 +37,7 @@ public final class Launcher implements AutoCloseable {
   private final List<Process> ranks = new CopyOnWriteArrayList<>();
   private final BlockingQueue<Exit> exits = new LinkedBlockingQueue<>();
   private volatile boolean allStarted;
+  private volatile long endNanos = Long.MAX_VALUE;
   private boolean closed;
 
   /** How a rank ended, and whether it has itself said why. */
@@ -74,14 +75,20 @@ public final class Launcher implements AutoCloseable {
   }
 
   /**
-   * Like {@link #runToEnd}, for ranks that end together. Once most have, one that is stopped or
-   * hung gets only {@code peer.timeout} more.
+   * Like {@link #runToEnd}, for ranks that end together at a time. One that is stopped or hung is
+   * waited for only so long after that, or after it is the last.
    */
-  public List<Exit> runToQuorum(int size, Settings settings, Program program)
+  public List<Exit> runFor(Duration time, int size, Settings settings, Program program)
       throws IOException, InterruptedException {
+    endNanos = LongMath.saturatedAdd(MonotonicClock.nowNanos(), time.toNanos());
     startAll(size, settings, program);
     return awaitSurvivors(
-        size, Optional.of(settings.get(Setting.PEER_TIMEOUT).plus(TERMINATION.multipliedBy(size))));
+        size,
+        Optional.of(
+            settings
+                .get(Setting.PEER_TIMEOUT)
+                .multipliedBy(2)
+                .plus(TERMINATION.multipliedBy(size))));
   }
 
   /** The first SIGTERM or Ctrl-C only asks the ranks to end. A second stops them. */
@@ -94,6 +101,7 @@ public final class Launcher implements AutoCloseable {
             if (asked.getAndSet(true) || !allStarted) {
               System.exit(ExitStatus.LOST_PEER);
             }
+            endNanos = 0;
             ranks.forEach(rank -> rank.toHandle().destroy());
           });
     }
@@ -115,6 +123,11 @@ public final class Launcher implements AutoCloseable {
 
   static Path explanationMark(Path directory, int rank) {
     return directory.resolve(rank + ".explained");
+  }
+
+  /** Left by a rank once a signal for its status would no longer kill it. */
+  static Path readyMark(Path directory, int rank) {
+    return directory.resolve(rank + ".ready");
   }
 
   static void removeQuietly(Path directory) {
@@ -147,11 +160,11 @@ public final class Launcher implements AutoCloseable {
   private List<Exit> awaitSurvivors(int size, Optional<Duration> lastWait)
       throws InterruptedException {
     List<Exit> failures = new ArrayList<>();
-    int orderly = 0;
+    boolean anyFinished = false;
     for (int running = size; running > 0; running--) {
       Exit exit =
-          lastWait.isPresent() && orderly >= running
-              ? exits.poll(lastWait.get().toMillis(), TimeUnit.MILLISECONDS)
+          lastWait.isPresent() && anyFinished
+              ? awaitStraggler(running, lastWait.get())
               : exits.take();
       if (exit == null) {
         System.err.println("drpml: the ranks that did not end with the others were stopped.");
@@ -159,13 +172,22 @@ public final class Launcher implements AutoCloseable {
             new Exit(Iterables.indexOf(ranks, Process::isAlive), ExitStatus.LOST_PEER, false));
         break;
       }
-      orderly += exit.explained() ? 1 : 0;
+      anyFinished |= exit.explained();
       if (exit.status() != ExitStatus.OK) {
         announce(exit, running > 1 ? "and the others go on" : "as the last");
         failures.add(exit);
       }
     }
     return failures;
+  }
+
+  private @Nullable Exit awaitStraggler(int running, Duration lastWait)
+      throws InterruptedException {
+    Exit exit = null;
+    while (exit == null && running > 1 && MonotonicClock.nowNanos() < endNanos) {
+      exit = exits.poll(1, TimeUnit.SECONDS);
+    }
+    return exit != null ? exit : exits.poll(lastWait.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   private void announce(Exit exit, String consequence) throws InterruptedException {
@@ -179,13 +201,16 @@ public final class Launcher implements AutoCloseable {
 
   /** Java can send no other signals than those that end a process. */
   private void askRanksForStatus() {
-    String pids =
-        ranks.stream()
-            .filter(Process::isAlive)
-            .map(rank -> String.valueOf(rank.pid()))
-            .collect(joining(" "));
+    StringBuilder pids = new StringBuilder();
+    for (int rank = 0; rank < ranks.size(); rank++) {
+      if (!Files.exists(readyMark(directory, rank))) {
+        System.err.println("Rank " + rank + " is still starting.");
+      } else if (ranks.get(rank).isAlive()) {
+        pids.append(' ').append(ranks.get(rank).pid());
+      }
+    }
     try {
-      new ProcessBuilder("sh", "-c", "kill -" + Signals.STATUS + " " + pids).start();
+      new ProcessBuilder("sh", "-c", "kill -" + Signals.STATUS + pids).start();
     } catch (IOException e) {
       System.err.println("drpml: cannot pass the signal on: " + e.getMessage());
     }

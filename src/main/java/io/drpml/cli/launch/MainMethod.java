@@ -7,14 +7,14 @@ import java.util.Comparator;
 import java.util.stream.Stream;
 
 /** Finds a program's entry point as the java command does. */
-record MainMethod(Class<?> type, Method method) {
+public record MainMethod(Class<?> type, Method method) {
   /** From this release on, main needs no arguments and need be neither public nor static. */
   private static final int RELAXED_SINCE = 25;
 
-  static MainMethod of(String className) {
+  public static MainMethod of(String className, ClassLoader loader) {
     Class<?> type;
     try {
-      type = Class.forName(className, false, ClassLoader.getSystemClassLoader());
+      type = Class.forName(className, false, loader);
     } catch (ClassNotFoundException e) {
       throw new IllegalArgumentException(
           "There is no class " + className + " on the class path; give its place with -cp", e);
@@ -29,7 +29,7 @@ record MainMethod(Class<?> type, Method method) {
                     "Class " + className + " has no public static void main(String[])"));
   }
 
-  void invoke(String[] arguments) throws ReflectiveOperationException {
+  public void invoke(String[] arguments) throws ReflectiveOperationException {
     Object instance = null;
     if (!Modifier.isStatic(method.getModifiers())) {
       java.lang.reflect.Constructor<?> constructor = type.getDeclaredConstructor();

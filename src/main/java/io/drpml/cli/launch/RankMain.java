@@ -34,6 +34,7 @@ public final class RankMain {
     Signals.handle(
         Signals.STATUS,
         () -> System.err.println("Rank " + placement.rank() + " has not called Job.join yet."));
+    mark(Launcher.readyMark(jobDirectory(), placement.rank()));
     Daemons.start("drpml-watchdog", () -> outliveNoLauncher(Long.parseLong(arguments[0])));
     // Once this process has ended, the launcher can no longer tell which were its children.
     Runtime.getRuntime().addShutdownHook(new Thread(RankMain::killDescendants));
@@ -50,13 +51,16 @@ public final class RankMain {
 
   /** Ends the rank, which has said why, so that the launcher need not. */
   public static void exitExplained(int status) {
-    Placement placement = placement();
-    try {
-      Files.createFile(Launcher.explanationMark(jobDirectory(), placement.rank()));
-    } catch (IOException e) {
-      LoggerFactory.getLogger(RankMain.class).debug("The launcher will describe this exit too", e);
-    }
+    mark(Launcher.explanationMark(jobDirectory(), placement().rank()));
     System.exit(status);
+  }
+
+  private static void mark(Path file) {
+    try {
+      Files.createFile(file);
+    } catch (IOException e) {
+      LoggerFactory.getLogger(RankMain.class).debug("The launcher will not find {}", file, e);
+    }
   }
 
   private static Path jobDirectory() {
@@ -70,7 +74,7 @@ public final class RankMain {
   private static MainMethod mainOf(String className, int rank) {
     try {
       Mechanisms.of(Settings.defaults().withEnvironment(System.getenv()));
-      return MainMethod.of(className);
+      return MainMethod.of(className, ClassLoader.getSystemClassLoader());
     } catch (IllegalArgumentException e) {
       // All ranks meet the same fault, so one says it. The others wait to be stopped.
       while (rank != 0) {

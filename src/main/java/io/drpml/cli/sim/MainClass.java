@@ -1,5 +1,7 @@
 package io.drpml.cli.sim;
 
+import io.drpml.cli.launch.MainMethod;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
@@ -42,7 +44,7 @@ public final class MainClass implements Main, AutoCloseable {
       urls.add(entry.toUri().toURL());
     }
     files = new URLClassLoader(urls.toArray(URL[]::new), null);
-    mainMethod(new RankLoader());
+    MainMethod.of(name, new RankLoader());
     Mechanisms.of(Settings.defaults().withEnvironment(System.getenv()), new RankLoader());
   }
 
@@ -51,7 +53,7 @@ public final class MainClass implements Main, AutoCloseable {
     ClassLoader loader = new RankLoader();
     Thread.currentThread().setContextClassLoader(loader);
     try {
-      mainMethod(loader).invoke(null, (Object) arguments.toArray(String[]::new));
+      MainMethod.of(name, loader).invoke(arguments.toArray(String[]::new));
     } catch (InvocationTargetException e) {
       throw requireNonNull(e.getCause());
     }
@@ -62,21 +64,8 @@ public final class MainClass implements Main, AutoCloseable {
     files.close();
   }
 
-  private Method mainMethod(ClassLoader loader) {
-    try {
-      Method main = Class.forName(name, false, loader).getMethod("main", String[].class);
-      main.setAccessible(true);
-      return main;
-    } catch (ClassNotFoundException e) {
-      throw new IllegalArgumentException(
-          "There is no class " + name + " on the class path; give its place with -cp", e);
-    } catch (NoSuchMethodException e) {
-      throw new IllegalArgumentException(
-          "Class " + name + " has no public static void main(String[])", e);
-    }
-  }
-
-  private static List<Path> ownClassPath() {
+  
+private static List<Path> ownClassPath() {
     return Splitter.on(File.pathSeparator)
         .splitToStream(System.getProperty("java.class.path"))
         .map(Path::of)

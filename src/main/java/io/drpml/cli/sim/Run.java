@@ -46,13 +46,8 @@ public record Run(int ranks, List<String> networks) implements Task {
                             : Throwables.getStackTraceAsString(failure).stripTrailing())));
     return switch (outcome.ending()) {
       case FINISHED -> ExitStatus.OK;
-      case THREW -> {
-        Throwable first = outcome.thrown().values().iterator().next();
-        yield first instanceof PeerFailedException || first instanceof WaitTimeoutException
-            ? ExitStatus.LOST_PEER
-            : ExitStatus.WRONG;
-      }
-      case ABORTED -> outcome.abortStatus();
+      case THREW -> ExitStatus.of(outcome.thrown().values().iterator().next());
+case ABORTED -> outcome.abortStatus();
       case DEADLOCKED, STALLED -> ExitStatus.LOST_PEER;
     };
   }

@@ -15,6 +15,7 @@ final class Outflows {
   private final Members members;
   private final List<Outflow> byDestination;
   private int rounds;
+  private long sendsEnded;
 
   Outflows(Communicator world, Traffic traffic, Agenda agenda, Members members) {
     this.agenda = agenda;
@@ -27,6 +28,10 @@ final class Outflows {
 
   boolean isIdle() {
     return rounds == 0;
+  }
+
+  long sendsEnded() {
+    return sendsEnded;
   }
 
   void startRounds() {
@@ -52,6 +57,7 @@ final class Outflows {
     agenda.when(
         send,
         () -> {
+          sendsEnded++;
           members.attempt(destination, send::await);
           follow(destination, sends);
         });

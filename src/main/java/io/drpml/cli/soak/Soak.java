@@ -37,7 +37,7 @@ final class Soak {
   private final long patienceNanos;
   private long nextSecondNanos = SECOND_NANOS;
   private long nextLineNanos = SECOND_NANOS;
-  private long messagesSeen;
+  private long progressSeen;
   private long stalledSinceNanos;
   private boolean sharesTotals = true;
 
@@ -66,19 +66,19 @@ final class Soak {
       } else if (wantsRounds()) {
         inflows.startRounds(elapsedNanos(), isTimeUp());
       }
-      step(!inflows.isIdle());
+      step();
     }
     // All injection ends before any rank takes its last count, so none of it passes for natural.
     job.setFaults(FaultPlan.NONE);
     members.sayDone();
     while (!members.areOthersDone() || !outflows.isIdle()) {
-      step(true);
+      step();
     }
     preflight.review(elapsedNanos());
     sharesTotals = false;
     members.shareTotals(ledger.totals(), true);
     while (!members.areOthersFinished()) {
-      step(true);
+      step();
     }
     members.noteOwnTotals(ledger.totals());
     return summary(members.lostToAll());
@@ -97,12 +97,14 @@ final class Soak {
     return elapsedNanos() >= plan.durationNanos();
   }
 
-  private void step(boolean expectsProgress) {
+  private void step() {
     outflows.startRounds();
     agenda.runDue();
     long nowNanos = elapsedNanos();
-    if (!expectsProgress || ledger.messages() != messagesSeen) {
-      messagesSeen = ledger.messages();
+    long progress = ledger.messages() + outflows.sendsEnded();
+    // A rank with no round of its own waits on others, which keep their own watch.
+    if ((inflows.isIdle() && outflows.isIdle()) || progress != progressSeen) {
+      progressSeen = progress;
       stalledSinceNanos = nowNanos;
     } else if (nowNanos - stalledSinceNanos > patienceNanos) {
       throw new WaitTimeoutException(

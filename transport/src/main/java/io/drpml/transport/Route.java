@@ -23,6 +23,9 @@ public interface Route {
   /** Nothing has been answered for long, so a new connection or another address is worth a try. */
   default void renew(long nowNanos) {}
 
+  /** The path seems to drop large packets, or no longer does. For a transport that cuts its own. */
+  default void setNarrow(boolean narrow) {}
+
   /** The addresses in use or tried, for people; empty if there are none to speak of. */
   default String addresses() {
     return "";

@@ -3,6 +3,7 @@ package io.drpml.transport.gm;
 import io.drpml.transport.FrameSink;
 import io.drpml.transport.Memory;
 import io.drpml.transport.MonotonicClock;
+import io.drpml.transport.socket.Linux;
 import io.drpml.transport.socket.Readiness;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,6 +1,7 @@
 package io.drpml.transport.gm;
 
 import io.drpml.transport.socket.Candidates;
+import io.drpml.transport.socket.Linux;
 import io.drpml.transport.socket.Readiness;
 import io.drpml.transport.socket.Sockets;
 import java.io.IOException;

@@ -2,6 +2,7 @@ package io.drpml.transport.gm;
 
 import io.drpml.transport.Memory;
 import io.drpml.transport.RawMemory;
+import io.drpml.transport.socket.Linux;
 
 /** Receive buffers that are described to the kernel once, so that one read can fill several. */
 final class PostedSegments {

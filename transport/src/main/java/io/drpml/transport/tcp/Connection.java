@@ -42,6 +42,9 @@ final class Connection implements Route {
   /** Whether the transport's list of connections to flush holds this one. */
   boolean listedForFlush;
 
+  /** Whether new dials ask for small segments. */
+  boolean narrow;
+
   private final Connector connector;
   private final Readiness readiness;
   private final FrameInput input;
@@ -161,6 +164,11 @@ final class Connection implements Route {
     if (!isAlive(nowNanos)) {
       connector.dialAgain(nowNanos, this);
     }
+  }
+
+  @Override
+  public void setNarrow(boolean isNarrow) {
+    narrow = isNarrow;
   }
 
   @Override

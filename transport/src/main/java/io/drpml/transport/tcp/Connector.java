@@ -1,9 +1,11 @@
 package io.drpml.transport.tcp;
 
 import static io.drpml.transport.Transport.NEVER;
+import static java.util.Objects.requireNonNull;
 
 import io.drpml.transport.FrameSink;
 import io.drpml.transport.socket.Candidates;
+import io.drpml.transport.socket.Linux;
 import io.drpml.transport.socket.Readiness;
 import io.drpml.transport.socket.SocketTransport.Introduction;
 import io.drpml.transport.socket.Sockets;
@@ -41,6 +43,9 @@ final class Connector implements Closeable {
 
   /** Then the job's own traffic gets its turn, however many callers wait. */
   private static final int ACCEPTS_PER_POLL = 16;
+
+  /** With its headers, it fits an MTU of 1,200. */
+  private static final int NARROW_SEGMENT_BYTES = 1100;
 
   private final Introduction job;
   private final Listener listener;
@@ -91,6 +96,9 @@ final class Connector implements Closeable {
             dial ->
                 dial.channel.isConnected()
                     && nowNanos - dial.startNanos < CONNECTED_PATIENCE_NANOS)) {
+      // A dial that hangs is newer word than an earlier refusal.
+      dials.forEach(
+          each -> connection.candidates.setRefused(requireNonNull(each.dial).address(), false));
       if (dials.size() > 1) {
         end(dials.get(1));
       }
@@ -155,6 +163,9 @@ final class Connector implements Closeable {
       return;
     }
     connection.dials.add(handshake);
+    if (connection.narrow) {
+      Linux.limitSegments(handshake.channel, NARROW_SEGMENT_BYTES);
+    }
     try {
       handshake.channel.connect(dial.address());
       challengeOnceConnected(handshake, dial);

@@ -1,17 +1,21 @@
-package io.drpml.transport.gm;
+package io.drpml.transport.socket;
 
 import com.sun.jna.Native;
 import com.sun.jna.Platform;
 import io.drpml.transport.Memory;
 import io.drpml.transport.RawMemory;
 import java.nio.channels.DatagramChannel;
+import java.nio.channels.NetworkChannel;
+import java.nio.channels.SocketChannel;
 import net.openhft.chronicle.core.UnsafeMemory;
 import org.slf4j.LoggerFactory;
 
-/** What Linux offers for UDP and the JDK does not. */
-final class Linux {
-  static final boolean AVAILABLE = link();
+/** What Linux offers for sockets and the JDK does not. */
+public final class Linux {
+  public static final boolean AVAILABLE = link();
 
+  private static final int SOL_TCP = 6;
+  private static final int TCP_MAXSEG = 2;
   private static final int SOL_UDP = 17;
   private static final int UDP_SEGMENT = 103;
   private static final int UDP_GRO = 104;
@@ -35,29 +39,33 @@ final class Linux {
     }
   }
 
-  static int descriptorOf(DatagramChannel channel) {
+  public static int descriptorOf(NetworkChannel channel) {
     return UnsafeMemory.unsafeGetInt(channel, RawMemory.fieldOffset(channel.getClass(), "fdVal"));
   }
 
   /** Makes the kernel cut each write into datagrams of this size; zero turns that off. */
-  static boolean segmentWrites(DatagramChannel channel, int segmentBytes) {
-    return set(channel, UDP_SEGMENT, segmentBytes);
+  public static boolean segmentWrites(DatagramChannel channel, int segmentBytes) {
+    return set(channel, SOL_UDP, UDP_SEGMENT, segmentBytes);
   }
 
   /** Lets one read return several datagrams, end to end. */
-  static void coalesceReads(DatagramChannel channel) {
-    set(channel, UDP_GRO, 1);
+  public static void coalesceReads(DatagramChannel channel) {
+    set(channel, SOL_UDP, UDP_GRO, 1);
+  }
+
+  /** Before the connect, so that the other end is told and keeps to it too. */
+  public static void limitSegments(SocketChannel channel, int segmentBytes) {
+    set(channel, SOL_TCP, TCP_MAXSEG, segmentBytes);
   }
 
   /** Fills up to this many of the segments that the headers describe. Returns how many, or -1. */
-  static int readMany(int descriptor, Memory headers, int count) {
+  public static int readMany(int descriptor, Memory headers, int count) {
     return recvmmsg(descriptor, RawMemory.offsetOf(headers.buffer()), count, 0, 0);
   }
 
-  private static boolean set(DatagramChannel channel, int option, int value) {
+  private static boolean set(NetworkChannel channel, int level, int option, int value) {
     return AVAILABLE
-        && setsockopt(descriptorOf(channel), SOL_UDP, option, new int[] {value}, Integer.BYTES)
-            == 0;
+        && setsockopt(descriptorOf(channel), level, option, new int[] {value}, Integer.BYTES) == 0;
   }
 
   private static native int setsockopt(
