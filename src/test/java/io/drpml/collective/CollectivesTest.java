@@ -137,6 +137,35 @@ class CollectivesTest {
   }
 
   @Test
+  void aReductionOfTwiceTheLengthIsNotTakenForItsHalf() {
+    new SimulatedJob(Simulation.ofRanks(2))
+        .run(
+            world -> {
+              MessageBuffer data = MessageBuffer.of(new double[2048 << world.rank()]);
+
+              assertThatThrownBy(() -> world.allReduce(data, data, SUM))
+                  .hasMessageContaining("gave another length");
+            })
+        .assertSucceeded();
+  }
+
+  @Test
+  void theDataOfAnotherCollectiveIsRefused() {
+    new SimulatedJob(Simulation.ofRanks(2))
+        .run(
+            world -> {
+              MessageBuffer data = MessageBuffer.of(new double[1]);
+              if (world.rank() == 0) {
+                world.broadcast(data, 0);
+              } else {
+                assertThatThrownBy(() -> world.reduce(data, data, SUM, 1))
+                    .hasMessageContaining("rank 0 is in another collective");
+              }
+            })
+        .assertSucceeded();
+  }
+
+  @Test
   void badArgumentsAreNamedBeforeAnythingIsSent() {
     Simulation sim = Simulation.ofRanks(2).build();
     Communicator world = sim.world(0);

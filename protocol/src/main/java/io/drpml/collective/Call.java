@@ -19,27 +19,34 @@ import org.jspecify.annotations.Nullable;
  * for good, and no message is left over for the next collective. The failure is thrown at the end.
  */
 final class Call {
-  /** A message's tag: data, a notice of an error, or a notice that job rank (tag - 2) is lost. */
-  private static final int DATA = 0;
+  /** A message's tag is a notice of an error, one that job rank (tag - 1) is lost, or a stamp. */
+  private static final int ERROR = 0;
 
-  private static final int ERROR = 1;
-  private static final int FIRST_LOST_RANK = 2;
+  private static final int FIRST_LOST_RANK = 1;
+  private static final int FIRST_STAMP = 1 << 30;
 
   final int rank;
   final int size;
 
   private final Channel channel;
   private final String name;
+
+  /**
+   * Data is tagged with a hash of what the ranks must agree on, since equal lengths prove little.
+   */
+  private final int stamp;
+
   private final List<Request> sends = new ArrayList<>();
   private final List<Receive> receives = new ArrayList<>();
   private @Nullable RuntimeException failure;
 
   private record Receive(Request request, int source, long bytes) {}
 
-  Call(Channel channel, String name) {
+  Call(Channel channel, String name, long agreedBytes) {
     channel.checkOpen();
     this.channel = channel;
     this.name = name;
+    stamp = FIRST_STAMP + Math.floorMod(name.hashCode() + agreedBytes, FIRST_STAMP);
     rank = channel.rank();
     size = channel.size();
   }
@@ -112,7 +119,7 @@ final class Call {
 
   private int tag() {
     if (failure == null) {
-      return DATA;
+      return stamp;
     }
     return failure instanceof PeerFailedException lost && lost.rank() >= 0
         ? FIRST_LOST_RANK + lost.rank()
@@ -134,7 +141,7 @@ final class Call {
   }
 
   private void check(Status message, long dueBytes) {
-    if (message.tag() >= FIRST_LOST_RANK) {
+    if (message.tag() >= FIRST_LOST_RANK && message.tag() < FIRST_STAMP) {
       int lost = message.tag() - FIRST_LOST_RANK;
       fail(
           new PeerFailedException(
@@ -148,6 +155,11 @@ final class Call {
                   .formatted(name, message.source())));
     } else if (message.bytes() != dueBytes) {
       fail(new LengthMismatchException(name, message, dueBytes));
+    } else if (message.tag() != stamp) {
+      fail(
+          new DrpmlException(
+              "The %s cannot finish: rank %s is in another collective, or gave another length."
+                  .formatted(name, message.source())));
     }
   }
 

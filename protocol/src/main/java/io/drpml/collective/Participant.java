@@ -34,14 +34,14 @@ public abstract class Participant implements Collectives {
     if (isRoot(root)) {
       checkCopy(data, into);
     }
-    run("reduce", call -> new Reducer(call, data, reduction).reduce(into, root));
+    run("reduce", data.bytes(), call -> new Reducer(call, data, reduction).reduce(into, root));
   }
 
   @Override
   public final void allReduce(MessageBuffer data, MessageBuffer into, Reduction reduction) {
     checkElements(data, reduction);
     checkCopy(data, into);
-    run("allReduce", call -> new Reducer(call, data, reduction).allReduce(into, 0));
+    run("allReduce", data.bytes(), call -> new Reducer(call, data, reduction).allReduce(into, 0));
   }
 
   @Override
@@ -55,14 +55,17 @@ public abstract class Participant implements Collectives {
         into.bytes(),
         fromByte,
         data.bytes());
-    run("reduceScatter", call -> new Reducer(call, data, reduction).allReduce(into, fromByte));
+    run(
+        "reduceScatter",
+        data.bytes(),
+        call -> new Reducer(call, data, reduction).allReduce(into, fromByte));
   }
 
   @Override
   public final void scan(MessageBuffer data, MessageBuffer into, Reduction reduction) {
     checkElements(data, reduction);
     checkCopy(data, into);
-    run("scan", call -> new Reducer(call, data, reduction).scan(into, true));
+    run("scan", data.bytes(), call -> new Reducer(call, data, reduction).scan(into, true));
   }
 
   @Override
@@ -71,7 +74,10 @@ public abstract class Participant implements Collectives {
     if (channel.rank() > 0) {
       checkCopy(data, into);
     }
-    run("exclusive scan", call -> new Reducer(call, data, reduction).scan(into, false));
+    run(
+        "exclusive scan",
+        data.bytes(),
+        call -> new Reducer(call, data, reduction).scan(into, false));
   }
 
   @Override
@@ -115,7 +121,11 @@ public abstract class Participant implements Collectives {
   }
 
   private void run(String name, Consumer<Call> schedule) {
-    Call call = new Call(channel, name);
+    run(name, 0, schedule);
+  }
+
+  private void run(String name, long agreedBytes, Consumer<Call> schedule) {
+    Call call = new Call(channel, name, agreedBytes);
     schedule.accept(call);
     call.end();
   }
