@@ -1,5 +1,6 @@
 package mpi;
 
+import io.drpml.LengthMismatchException;
 import io.drpml.MessageBuffer;
 import io.drpml.Reduction;
 import java.nio.ByteBuffer;
@@ -34,7 +35,8 @@ public abstract class CollectiveCalls extends PointToPointCalls {
       int recvcount,
       Datatype recvtype,
       int root) {
-    MessageBuffer data = Role.SEND.of(sendbuf, sendcount, sendtype);
+    MessageBuffer data =
+        Staging.ifShared(sendbuf, recvbuf, Role.SEND.of(sendbuf, sendcount, sendtype));
     List<MessageBuffer> parts =
         isRoot(root) ? Role.RECEIVE.parts(recvbuf, recvcount, recvtype, size()) : List.of();
     checkOwnPart(data, parts);
@@ -58,7 +60,8 @@ public abstract class CollectiveCalls extends PointToPointCalls {
       int[] displs,
       Datatype recvtype,
       int root) {
-    MessageBuffer data = Role.SEND.of(sendbuf, sendcount, sendtype);
+    MessageBuffer data =
+        Staging.ifShared(sendbuf, recvbuf, Role.SEND.of(sendbuf, sendcount, sendtype));
     List<MessageBuffer> parts =
         isRoot(root) ? Role.RECEIVE.parts(recvbuf, recvcount, displs, recvtype, size()) : List.of();
     checkOwnPart(data, parts);
@@ -89,7 +92,10 @@ public abstract class CollectiveCalls extends PointToPointCalls {
       Datatype recvtype,
       int root) {
     List<MessageBuffer> parts =
-        isRoot(root) ? Role.SEND.parts(sendbuf, sendcount, sendtype, size()) : List.of();
+        isRoot(root)
+            ? Staging.ifShared(
+                sendbuf, recvbuf, Role.SEND.parts(sendbuf, sendcount, sendtype, size()))
+            : List.of();
     MessageBuffer into = Role.RECEIVE.of(recvbuf, recvcount, recvtype);
     checkOwnPart(into, parts);
     Errors.run(() -> live().scatter(parts, into, root));
@@ -113,8 +119,18 @@ public abstract class CollectiveCalls extends PointToPointCalls {
       Datatype recvtype,
       int root) {
     List<MessageBuffer> parts =
-        isRoot(root) ? Role.SEND.parts(sendbuf, sendcount, displs, sendtype, size()) : List.of();
-    MessageBuffer into = Role.RECEIVE.of(recvbuf, recvcount, recvtype);
+        isRoot(root)
+            ? Staging.ifShared(
+                sendbuf, recvbuf, Role.SEND.parts(sendbuf, sendcount, displs, sendtype, size()))
+            : List.of();
+    MessageBuffer room = Role.RECEIVE.of(recvbuf, recvcount, recvtype);
+    if (parts.isEmpty()) {
+      receivePart(room, root);
+      return;
+    }
+    long bytes = parts.get(root).bytes();
+    int items = bytes < room.bytes() ? (int) (bytes / recvtype.map().layout().size()) : recvcount;
+    MessageBuffer into = Role.RECEIVE.of(recvbuf, items, recvtype);
     checkOwnPart(into, parts);
     Errors.run(() -> live().scatterVarying(parts, into, root));
   }
@@ -130,8 +146,7 @@ public abstract class CollectiveCalls extends PointToPointCalls {
   /** The call of any rank but the root. */
   public final void scatterv(@Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) {
     checkSide(root, false);
-    MessageBuffer into = Role.RECEIVE.of(recvbuf, recvcount, recvtype);
-    Errors.run(() -> live().scatterVarying(List.of(), into, root));
+    receivePart(Role.RECEIVE.of(recvbuf, recvcount, recvtype), root);
   }
 
   public final void allGather(
@@ -142,7 +157,7 @@ public abstract class CollectiveCalls extends PointToPointCalls {
       int recvcount,
       Datatype recvtype) {
     gatherOnAll(
-        Role.SEND.of(sendbuf, sendcount, sendtype),
+        Staging.ifShared(sendbuf, recvbuf, Role.SEND.of(sendbuf, sendcount, sendtype)),
         Role.RECEIVE.parts(recvbuf, recvcount, recvtype, size()));
   }
 
@@ -160,7 +175,7 @@ public abstract class CollectiveCalls extends PointToPointCalls {
       int[] displs,
       Datatype recvtype) {
     gatherOnAll(
-        Role.SEND.of(sendbuf, sendcount, sendtype),
+        Staging.ifShared(sendbuf, recvbuf, Role.SEND.of(sendbuf, sendcount, sendtype)),
         Role.RECEIVE.parts(recvbuf, recvcount, displs, recvtype, size()));
   }
 
@@ -178,7 +193,7 @@ public abstract class CollectiveCalls extends PointToPointCalls {
       int recvcount,
       Datatype recvtype) {
     exchangeAll(
-        Role.SEND.parts(sendbuf, sendcount, sendtype, size()),
+        Staging.ifShared(sendbuf, recvbuf, Role.SEND.parts(sendbuf, sendcount, sendtype, size())),
         Role.RECEIVE.parts(recvbuf, recvcount, recvtype, size()));
   }
 
@@ -192,7 +207,8 @@ public abstract class CollectiveCalls extends PointToPointCalls {
       int[] rdispls,
       Datatype recvtype) {
     exchangeAll(
-        Role.SEND.parts(sendbuf, sendcount, sdispls, sendtype, size()),
+        Staging.ifShared(
+            sendbuf, recvbuf, Role.SEND.parts(sendbuf, sendcount, sdispls, sendtype, size())),
         Role.RECEIVE.parts(recvbuf, recvcount, rdispls, recvtype, size()));
   }
 
@@ -207,7 +223,8 @@ public abstract class CollectiveCalls extends PointToPointCalls {
       int[] rdispls,
       Datatype[] recvtype) {
     exchangeAll(
-        Role.SEND.parts(sendbuf, sendcount, sdispls, sendtype, size()),
+        Staging.ifShared(
+            sendbuf, recvbuf, Role.SEND.parts(sendbuf, sendcount, sdispls, sendtype, size())),
         Role.RECEIVE.parts(recvbuf, recvcount, rdispls, recvtype, size()));
   }
 
@@ -292,6 +309,19 @@ public abstract class CollectiveCalls extends PointToPointCalls {
     ByteBuffer packed = ByteBuffer.allocate(length).order(ByteOrder.nativeOrder());
     items.pack(fromByte, packed, 0, length);
     return packed;
+  }
+
+  /** Only the root knows the counts, so programs give the others a count that is large enough. */
+  private void receivePart(MessageBuffer room, int root) {
+    try {
+      live().scatterVarying(List.of(), room, root);
+    } catch (RuntimeException e) {
+      boolean fits =
+          e instanceof LengthMismatchException mismatch && mismatch.sentBytes() < room.bytes();
+      if (!fits) {
+        throw Errors.translate(e);
+      }
+    }
   }
 
   private void gatherOnAll(MessageBuffer data, List<MessageBuffer> parts) {

@@ -10,7 +10,7 @@ public final class DoubleComplex {
 
   private DoubleComplex(DoubleBuffer buffer, int index) {
     this.buffer = buffer;
-    start = 2 * index;
+    start = Errors.startOf(index, 2);
   }
 
   public static DoubleComplex get(DoubleBuffer buffer) {

@@ -26,6 +26,15 @@ final class Errors {
     return argument;
   }
 
+  /** Where an item of an array starts. An overflow would wrap round to another item. */
+  static int startOf(int index, int stride) {
+    long start = (long) index * stride;
+    if (index < 0 || start > Integer.MAX_VALUE) {
+      throw of(MPI.ERR_ARG, "index %s is out of range for any buffer", index);
+    }
+    return (int) start;
+  }
+
   static int count(int count, String name) {
     if (count < 0) {
       throw of(MPI.ERR_COUNT, "%s %s is negative", name, count);
@@ -33,7 +42,7 @@ final class Errors {
     return count;
   }
 
-  /** Any exception that is not the native API's, such as a user function's, stays as it is. */
+  /** An exception of a kind that the native API never throws stays as it is. */
   static RuntimeException translate(RuntimeException e) {
     int errorClass;
     if (e instanceof TruncatedMessageException || e instanceof LengthMismatchException) {

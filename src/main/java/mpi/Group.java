@@ -6,6 +6,7 @@ import java.util.BitSet;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** An ordered set of the job's ranks. Its operations send nothing. */
@@ -124,8 +125,8 @@ public final class Group implements Freeable {
           Arrays.toString(range));
     }
     int first = checkRank(range[0], "ranges");
-    return IntStream.rangeClosed(0, (range[1] - first) / range[2])
-        .map(i -> checkRank(first + i * range[2], "ranges"));
+    return LongStream.rangeClosed(0, ((long) range[1] - first) / range[2])
+        .mapToInt(i -> checkRank((int) (first + i * range[2]), "ranges"));
   }
 
   private int checkRank(int rank, String name) {

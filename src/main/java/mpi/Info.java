@@ -62,6 +62,11 @@ public final class Info implements Freeable, Cloneable {
     return entries == null;
   }
 
+  /** Unlike {@link #set} it takes values of any length, as a long path must not fail the start. */
+  synchronized void predefine(Map<String, String> fixed) {
+    live().putAll(fixed);
+  }
+
   private Map<String, String> live() {
     if (entries == null) {
       throw Errors.of(MPI.ERR_INFO, "the info is MPI.INFO_NULL, or was freed");

@@ -98,8 +98,7 @@ public final class MPI extends MpiBuffers {
             ERR_LASTCODE,
             UNIVERSE_SIZE,
             world.size()));
-    INFO_ENV.set("maxprocs", Integer.toString(world.size()));
-    INFO_ENV.set("host", getProcessorName());
+    INFO_ENV.predefine(Environment.describe(args, world.size(), required));
     return required;
   }
 

@@ -47,62 +47,63 @@ public abstract class MpiBuffers extends MpiConstants {
   }
 
   public static ByteBuffer slice(ByteBuffer buf, int offset) {
-    return buf.duplicate()
+    return given(buf)
+        .duplicate()
         .clear()
         .slice(offset, lengthFrom(offset, buf))
         .order(ByteOrder.nativeOrder());
   }
 
   public static ByteBuffer slice(byte[] buf, int offset) {
-    return slice(ByteBuffer.wrap(buf), offset);
+    return slice(ByteBuffer.wrap(given(buf)), offset);
   }
 
   public static CharBuffer slice(CharBuffer buf, int offset) {
-    return buf.duplicate().clear().slice(offset, lengthFrom(offset, buf));
+    return given(buf).duplicate().clear().slice(offset, lengthFrom(offset, buf));
   }
 
   public static CharBuffer slice(char[] buf, int offset) {
-    return slice(CharBuffer.wrap(buf), offset);
+    return slice(CharBuffer.wrap(given(buf)), offset);
   }
 
   public static ShortBuffer slice(ShortBuffer buf, int offset) {
-    return buf.duplicate().clear().slice(offset, lengthFrom(offset, buf));
+    return given(buf).duplicate().clear().slice(offset, lengthFrom(offset, buf));
   }
 
   public static ShortBuffer slice(short[] buf, int offset) {
-    return slice(ShortBuffer.wrap(buf), offset);
+    return slice(ShortBuffer.wrap(given(buf)), offset);
   }
 
   public static IntBuffer slice(IntBuffer buf, int offset) {
-    return buf.duplicate().clear().slice(offset, lengthFrom(offset, buf));
+    return given(buf).duplicate().clear().slice(offset, lengthFrom(offset, buf));
   }
 
   public static IntBuffer slice(int[] buf, int offset) {
-    return slice(IntBuffer.wrap(buf), offset);
+    return slice(IntBuffer.wrap(given(buf)), offset);
   }
 
   public static LongBuffer slice(LongBuffer buf, int offset) {
-    return buf.duplicate().clear().slice(offset, lengthFrom(offset, buf));
+    return given(buf).duplicate().clear().slice(offset, lengthFrom(offset, buf));
   }
 
   public static LongBuffer slice(long[] buf, int offset) {
-    return slice(LongBuffer.wrap(buf), offset);
+    return slice(LongBuffer.wrap(given(buf)), offset);
   }
 
   public static FloatBuffer slice(FloatBuffer buf, int offset) {
-    return buf.duplicate().clear().slice(offset, lengthFrom(offset, buf));
+    return given(buf).duplicate().clear().slice(offset, lengthFrom(offset, buf));
   }
 
   public static FloatBuffer slice(float[] buf, int offset) {
-    return slice(FloatBuffer.wrap(buf), offset);
+    return slice(FloatBuffer.wrap(given(buf)), offset);
   }
 
   public static DoubleBuffer slice(DoubleBuffer buf, int offset) {
-    return buf.duplicate().clear().slice(offset, lengthFrom(offset, buf));
+    return given(buf).duplicate().clear().slice(offset, lengthFrom(offset, buf));
   }
 
   public static DoubleBuffer slice(double[] buf, int offset) {
-    return slice(DoubleBuffer.wrap(buf), offset);
+    return slice(DoubleBuffer.wrap(given(buf)), offset);
   }
 
   private static ByteBuffer allocate(int capacity, int elementBytes) {
@@ -120,5 +121,9 @@ public abstract class MpiBuffers extends MpiConstants {
           ERR_ARG, "offset %s is out of range: it must be from 0 to %s", offset, buf.capacity());
     }
     return buf.capacity() - offset;
+  }
+
+  private static <T> T given(T buf) {
+    return Errors.nonNull(buf, ERR_BUFFER, "buf");
   }
 }

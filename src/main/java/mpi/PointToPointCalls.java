@@ -115,7 +115,7 @@ public abstract class PointToPointCalls {
     MessageBuffer data = Role.SEND.of(sendbuf, dest == MPI.PROC_NULL ? 0 : sendcount, sendtype);
     MessageBuffer into =
         Role.RECEIVE.of(recvbuf, source == MPI.PROC_NULL ? 0 : recvcount, recvtype);
-    return exchange(data, dest, sendtag, into, source, recvtag);
+    return exchange(Staging.ifShared(sendbuf, recvbuf, data), dest, sendtag, into, source, recvtag);
   }
 
   /** Sends a copy of the items, and receives in their place. */
@@ -128,10 +128,8 @@ public abstract class PointToPointCalls {
       int source,
       int recvtag) {
     MessageBuffer items = Role.PLACE.of(buf, count, type);
-    long[] words = new long[Math.toIntExact((items.bytes() + Long.BYTES - 1) / Long.BYTES)];
-    MessageBuffer copy = MessageBuffer.of(words).slice(0, items.bytes());
-    items.copyTo(copy);
-    return exchange(copy, dest, sendtag, items, source, recvtag);
+
+    return exchange(Staging.copyOf(items), dest, sendtag, items, source, recvtag);
   }
 
   public final Status probe(int source, int tag) {
@@ -161,24 +159,32 @@ public abstract class PointToPointCalls {
 
   /** The communicator, once a send's envelope has been checked. */
   final Communicator to(int dest, int tag) {
+    return to(dest, tag, "tag");
+  }
+
+  private Communicator to(int dest, int tag, String tagName) {
     Communicator live = live();
     if (dest != MPI.PROC_NULL) {
       checkRank(live, dest, "dest", MPI.ERR_RANK);
     }
     if (tag < 0) {
-      throw Errors.of(MPI.ERR_TAG, "tag %s is negative", tag);
+      throw Errors.of(MPI.ERR_TAG, "%s %s is negative", tagName, tag);
     }
     return live;
   }
 
   /** The communicator, once a receive's envelope has been checked. */
   final Communicator from(int source, int tag) {
+    return from(source, tag, "tag");
+  }
+
+  private Communicator from(int source, int tag, String tagName) {
     Communicator live = live();
     if (source != MPI.PROC_NULL && source != MPI.ANY_SOURCE) {
       checkRank(live, source, "source", MPI.ERR_RANK);
     }
     if (tag < 0 && tag != MPI.ANY_TAG) {
-      throw Errors.of(MPI.ERR_TAG, "tag %s is negative, and not MPI.ANY_TAG", tag);
+      throw Errors.of(MPI.ERR_TAG, "%s %s is negative, and not MPI.ANY_TAG", tagName, tag);
     }
     return live;
   }
@@ -231,8 +237,8 @@ public abstract class PointToPointCalls {
 
   private Status exchange(
       MessageBuffer data, int dest, int sendtag, MessageBuffer into, int source, int recvtag) {
-    to(dest, sendtag);
-    Communicator live = from(source, recvtag);
+    to(dest, sendtag, "sendtag");
+    Communicator live = from(source, recvtag, "recvtag");
     try {
       if (source != MPI.PROC_NULL) {
         return new Status(

@@ -1,5 +1,6 @@
 package mpi;
 
+import com.google.common.math.LongMath;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,7 +50,8 @@ public abstract class Struct {
   /** A view of one struct of an array of them. */
   @SuppressWarnings("TypeParameterUnusedInFormals")
   public final <T extends Data> T getData(ByteBuffer buffer, int index) {
-    return view(buffer, index * getExtent());
+    return view(
+        Errors.nonNull(buffer, MPI.ERR_BUFFER, "buffer"), Errors.startOf(index, getExtent()));
   }
 
   @SuppressWarnings("TypeParameterUnusedInFormals")
@@ -134,7 +136,7 @@ public abstract class Struct {
   }
 
   public final int addStruct(Struct struct, int length) {
-    return addData(struct.getType(), length);
+    return addData(Errors.nonNull(struct, MPI.ERR_TYPE, "struct").getType(), length);
   }
 
   public final int addData(Datatype type) {
@@ -144,7 +146,11 @@ public abstract class Struct {
   public final int addData(Datatype type, int length) {
     checkOpen();
     int offset = end;
-    end = Math.addExact(end, Math.multiplyExact(extentOf(type), Errors.count(length, "length")));
+    long bytes = LongMath.saturatedMultiply(extentOf(type), Errors.count(length, "length"));
+    if (bytes > Integer.MAX_VALUE - end) {
+      throw Errors.of(MPI.ERR_COUNT, "length %s makes the struct pass 2 GiB", length);
+    }
+    end += (int) bytes;
     fields.add(new Field(type, offset, length));
     return offset;
   }
@@ -163,8 +169,8 @@ public abstract class Struct {
     return (T) data;
   }
 
-  private static int extentOf(Datatype type) {
-    return Math.toIntExact(Datatype.mapOf(type, "type").layout().extent());
+  private static long extentOf(Datatype type) {
+    return Datatype.mapOf(type, "type").layout().extent();
   }
 
   /** One struct in a buffer. A field is named by its offset, and an array's element by an index. */
@@ -185,7 +191,7 @@ public abstract class Struct {
     }
 
     protected final ByteBuffer getBuffer(Datatype type, int field, int index) {
-      return bufferAt(start + field + index * extentOf(type));
+      return bufferAt(start + field + Errors.startOf(index, (int) extentOf(type)));
     }
 
     protected final <S extends Struct, D extends Struct.Data> D getData(S struct, int field) {
@@ -194,7 +200,8 @@ public abstract class Struct {
 
     protected final <S extends Struct, D extends Struct.Data> D getData(
         S struct, int field, int index) {
-      return ((Struct) struct).view(buffer, start + field + index * struct.getExtent());
+      return ((Struct) struct)
+          .view(buffer, start + field + Errors.startOf(index, struct.getExtent()));
     }
 
     protected final byte getByte(int field) {

@@ -200,4 +200,40 @@ class CollectiveCallsTest extends RankTest {
   private int[] ownPartOnly() {
     return Arrays.stream(VARYING).map(value -> value == rank ? value : 0).toArray();
   }
+
+  @Test
+  void oneArrayMayBeBothSentAndReceivedInto() {
+    int count = 20_000;
+    int[] mine = IntStream.range(0, size * count).map(i -> size * i + rank).toArray();
+    int[] exchanged = mine.clone();
+    world.allToAll(exchanged, count, MPI.INT, exchanged, count, MPI.INT);
+    int[] scattered = mine.clone();
+    world.scatter(scattered, count, MPI.INT, scattered, count, MPI.INT, ROOT);
+    int[] shifted = mine.clone();
+    world.sendRecv(
+        shifted, count, MPI.INT, next, 0, MPI.slice(shifted, 1), count, MPI.INT, previous, 0);
+
+    assertThat(exchanged)
+        .isEqualTo(
+            IntStream.range(0, size * count)
+                .map(i -> size * (rank * count + i % count) + i / count)
+                .toArray());
+    assertThat(scattered)
+        .startsWith(IntStream.range(0, count).map(i -> size * (rank * count + i) + ROOT).toArray());
+    assertThat(Arrays.copyOfRange(shifted, 1, count + 1))
+        .isEqualTo(IntStream.range(0, count).map(i -> size * i + previous).toArray());
+  }
+
+  @Test
+  void aScatteredPartMayBeShorterThanItsPlaceButNotLonger() {
+    int[] room = new int[6];
+    world.scatterv(VARYING, RANKS, DISPLS, MPI.INT, room, room.length, MPI.INT, ROOT);
+    assertThat(room).isEqualTo(IntStream.range(0, 6).map(i -> i < rank ? rank : 0).toArray());
+
+    if (rank == 4) {
+      assertError(MPI.ERR_TRUNCATE, "16 bytes", () -> world.scatterv(room, 3, MPI.INT, ROOT));
+    } else {
+      world.scatterv(VARYING, RANKS, DISPLS, MPI.INT, room, 3, MPI.INT, ROOT);
+    }
+  }
 }

@@ -25,6 +25,10 @@ class CommTest extends RankTest {
     assertError(MPI.ERR_RANK, "ranks has 1 twice", () -> all.incl(new int[] {1, 1}));
     assertError(
         MPI.ERR_ARG, "ranges has [0, 3, -1]", () -> all.rangeIncl(new int[][] {{0, 3, -1}}));
+    assertError(
+        MPI.ERR_RANK,
+        "ranges has -1",
+        () -> all.rangeIncl(new int[][] {{1, Integer.MIN_VALUE, -1}}));
     assertError(MPI.ERR_GROUP, "lacks", () -> MPI.COMM_SELF.create(all));
   }
 
@@ -98,5 +102,13 @@ class CommTest extends RankTest {
   private int[] members(Group group) {
     return Group.translateRanks(
         group, IntStream.range(0, group.getSize()).toArray(), world.getGroup());
+  }
+
+  @Test
+  void theEnvironmentDescribesTheStart() {
+    assertThat(List.of("command", "maxprocs", "wdir", "thread_level"))
+        .map(MPI.INFO_ENV::get)
+        .containsExactly("mpi.OnRanks", "5", System.getProperty("user.dir"), "MPI_THREAD_SINGLE");
+    assertThat(MPI.INFO_ENV.get("argv")).startsWith("mpi.CommTest ");
   }
 }

@@ -154,4 +154,14 @@ class DatatypeTest extends RankTest {
         world.sendRecv(NUMBERS, 2, committed(type), next, 0, got, 24, MPI.INT, previous, 0);
     return Arrays.copyOf(got, status.getElements(type));
   }
+
+  @Test
+  void anIndexOrALengthThatOverflowsIsRefused() {
+    Struct open = new Int2();
+
+    assertError(MPI.ERR_ARG, "index 536870912", () -> MPI.int2.getData(new byte[8], 1 << 29));
+    assertError(
+        MPI.ERR_ARG, "index -2147483648", () -> FloatComplex.get(new float[2], Integer.MIN_VALUE));
+    assertError(MPI.ERR_COUNT, "length 268435455", () -> open.addLong((1 << 28) - 1));
+  }
 }

@@ -207,6 +207,9 @@ class PointToPointTest extends RankTest {
         () -> world.allReduce(one, 1, MPI.FLOAT, MPI.BAND));
     assertError(
         MPI.ERR_ARG, "recvcount has 1 entries", () -> world.allGatherv(one, one, one, MPI.INT));
+    assertError(
+        MPI.ERR_TAG, "recvtag -2", () -> world.sendRecvReplace(one, 1, MPI.INT, 0, 0, 0, -2));
+    assertError(MPI.ERR_BUFFER, "buf is null", () -> MPI.slice((int[]) null, 0));
     assertError(MPI.ERR_ARG, "offset 2", () -> MPI.slice(one, 2));
     assertError(MPI.ERR_OTHER, "already", () -> MPI.Init(new String[0]));
   }
