@@ -417,6 +417,36 @@
             </executions>
           </plugin>
           <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+              <detectJavaApiLink>false</detectJavaApiLink>
+              <additionalOptions>--no-platform-links</additionalOptions>
+              <!-- What users call. The other packages are public only to each other. -->
+              <excludePackageNames>io.drpml.bootstrap:io.drpml.cli:io.drpml.cli.*:io.drpml.collective:io.drpml.engine:io.drpml.matching:io.drpml.progress:io.drpml.reliability:io.drpml.trace:io.drpml.transport.*</excludePackageNames>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <annotationProcessorPaths>

@@ -30,7 +30,8 @@ import picocli.CommandLine.ParameterException;
       SimCommand.class,
       ReplayCommand.class,
       InfoCommand.class,
-      ClasspathCommand.class
+      ClasspathCommand.class,
+      CompletionCommand.class
     },
     exitCodeListHeading = "%nExit status:%n",
     exitCodeList = {
@@ -62,6 +63,7 @@ public final class Main {
                   }
                   throw e;
                 });
+
     requireNonNull(command.getSubcommands().get("run")).setStopAtPositional(true);
     return command;
   }

@@ -11,6 +11,7 @@ import io.drpml.Settings;
 import io.drpml.transport.socket.Secret;
 import io.drpml.transport.socket.Sockets;
 import java.io.IOException;
+import java.net.BindException;
 import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -220,7 +221,7 @@ class MeetingTest {
       try (ServerSocket probe = new ServerSocket(candidate, 1, InetAddress.getLoopbackAddress())) {
         return probe.getLocalPort();
       } catch (IOException taken) {
-        continue;
+        assertThat(taken).isInstanceOf(BindException.class);
       }
     }
   }

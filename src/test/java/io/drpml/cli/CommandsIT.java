@@ -100,6 +100,14 @@ class CommandsIT {
   }
 
   @Test
+  void theCompletionScriptCompletesACommandsOptions() throws Exception {
+    String script =
+        "source <(bin/drpml completion); COMP_WORDS=(drpml soak --pat); COMP_CWORD=2; COMP_LINE='drpml soak --pat'; _complete_drpml; echo $COMPREPLY";
+
+    assertThat(Drpml.run(new ProcessBuilder("bash", "-c", script)).out()).isEqualTo("--pattern\n");
+  }
+
+  @Test
   void infoListsEverySetting() throws Exception {
     assertThat(Drpml.run("info", "--json").json().get("settings")).hasSameSizeAs(Setting.all());
   }

@@ -73,7 +73,11 @@ class RealLinksIT {
   @ParameterizedTest
   @ValueSource(strings = {"gm", "tcp"})
   void aSpareRailThatRejectsDoesNotTurnAPauseIntoADeath(String transport) throws Exception {
-    JsonNode summary = run("soak --duration 1h --sizes large --transport " + transport + """
+    JsonNode summary =
+        run(
+            "soak --duration 1h --sizes large --transport "
+                + transport
+                + """
 
         flowing 0; flowing 1
         wall 'add rule ip wall in iifname eth1 reject'
@@ -88,7 +92,9 @@ class RealLinksIT {
 
   @Test
   void tcpCrossesAPathThatSilentlyDropsLargePackets() throws Exception {
-    JsonNode summary = run("""
+    JsonNode summary =
+        run(
+            """
         for host in h0 h1; do ip -n $host link set eth0 gso_max_segs 1; done
         wall 'add rule ip wall in meta length > 1300 drop'
         soak --duration 0s --sizes 2MiB --transport tcp --set interfaces=eth0
@@ -99,7 +105,8 @@ class RealLinksIT {
     assertThat(summary.get("reconnections").asLong()).isPositive();
   }
 
-  /** A route's MTU makes the kernel refuse offload. The other end's drops large packets unannounced.
+  /**
+   * A route's MTU makes the kernel refuse offload. The other end's drops large packets unannounced.
    */
   @ParameterizedTest
   @CsvSource(

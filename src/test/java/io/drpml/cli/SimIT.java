@@ -59,6 +59,25 @@ class SimIT {
   }
 
   @Test
+  void sleepAndTheJdksClocksRunInVirtualTime() throws Exception {
+    Path program =
+        Files.writeString(
+            directory.resolve("Sleeper.java"),
+            """
+        class Sleeper {
+          public static void main(String[] args) throws Exception {
+            long start = System.nanoTime();
+            Thread.sleep(600_000);
+            System.out.print((System.nanoTime() - start) / 1_000_000_000 + " " + System.currentTimeMillis() / 1000);
+          }
+        }
+        """);
+
+    assertThat(Drpml.run("run", "--transport", "sim", "-n", "1", program.toString()))
+        .isEqualTo(new Drpml.Outcome(0, "600 600", ""));
+  }
+
+  @Test
   void eachRankHasItsOwnStaticsAndItsOwnExit() throws Exception {
     assertThat(runProgram("end")).isEqualTo(new Outcome(0, "runs 1\nruns 1\ndone\ndone\n", ""));
   }

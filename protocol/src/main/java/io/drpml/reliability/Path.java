@@ -204,7 +204,7 @@ final class Path {
     header.setVfrag(vfrag.id, vfrag.bytes, fragmentBytes, vfrag.position);
     header.setFragment(index, fillsWindow || window.isAtLastFragment());
     boolean taken =
-        slicer.isOn() && congestionIsOurs
+        (slicer.isOn() && congestionIsOurs)
             ? Slicer.trySend(nowNanos, port, rail, peer, payload)
             : port.trySend(nowNanos, rail, peer, port.writer.sealFragment(payload), payload);
     if (!taken) {

@@ -56,6 +56,13 @@ final class JvmFlags {
     if (Runtime.version().feature() >= 23) {
       flags.add("--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow");
     }
+    // The JVM's own warnings would otherwise go to standard output. One about an archive that does
+    // not fit is of no use.
+    flags.add("-Xlog:disable", "-Xlog:all=warning,cds*=off:stderr");
+    String archive = System.getProperty("drpml.archive");
+    if (archive != null) {
+      flags.add("-XX:SharedArchiveFile=" + archive);
+    }
     flags.add("-XX:CompileCommand=quiet");
     COMPILED_APART.forEach(method -> flags.add("-XX:CompileCommand=dontinline," + method));
     return flags.build();

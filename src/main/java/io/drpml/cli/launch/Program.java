@@ -1,13 +1,11 @@
 package io.drpml.cli.launch;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.collect.ImmutableList;
 import java.io.File;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * What each rank runs.
@@ -25,10 +23,15 @@ public record Program(
         Arrays.stream(arguments).map(String::valueOf).toList());
   }
 
-  /** The entries, then drpml's own class path, which must not hide a program's libraries. */
+  /**
+   * drpml's own class path must not hide a program's libraries. With none, it comes first, which
+   * the JVM needs in order to use the archive of its classes.
+   */
   static String classPathWith(List<String> entries) {
-    return Stream.concat(entries.stream(), Stream.of(System.getProperty("java.class.path")))
-        .collect(joining(File.pathSeparator));
+    List<String> all = new ArrayList<>(entries);
+    boolean hasLibraries = !entries.stream().allMatch(entry -> new File(entry).isDirectory());
+    all.add(hasLibraries ? all.size() : 0, System.getProperty("java.class.path"));
+    return String.join(File.pathSeparator, all);
   }
 
   List<String> commandLine() {

@@ -1,18 +1,16 @@
 package io.drpml.cli.sim;
 
-import io.drpml.cli.launch.MainMethod;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import io.drpml.Settings;
+import io.drpml.cli.launch.MainMethod;
 import io.drpml.faultinject.program.Main;
 import io.drpml.mechanism.Mechanisms;
 import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
@@ -64,8 +62,7 @@ public final class MainClass implements Main, AutoCloseable {
     files.close();
   }
 
-  
-private static List<Path> ownClassPath() {
+  private static List<Path> ownClassPath() {
     return Splitter.on(File.pathSeparator)
         .splitToStream(System.getProperty("java.class.path"))
         .map(Path::of)
@@ -87,7 +84,7 @@ private static List<Path> ownClassPath() {
         return MainClass.class.getClassLoader().loadClass(className);
       }
       try {
-        byte[] code = SystemExit.redirect(com.google.common.io.Resources.toByteArray(found));
+        byte[] code = StandIns.redirect(com.google.common.io.Resources.toByteArray(found));
         return defineClass(className, code, 0, code.length);
       } catch (IOException e) {
         throw new ClassNotFoundException(className, e);

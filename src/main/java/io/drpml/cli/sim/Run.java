@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
 import io.drpml.DrpmlException;
-import io.drpml.PeerFailedException;
 import io.drpml.Settings;
-import io.drpml.WaitTimeoutException;
 import io.drpml.cli.launch.ExitStatus;
 import io.drpml.faultinject.program.Main;
 import io.drpml.faultinject.program.Outcome;
@@ -47,7 +45,7 @@ public record Run(int ranks, List<String> networks) implements Task {
     return switch (outcome.ending()) {
       case FINISHED -> ExitStatus.OK;
       case THREW -> ExitStatus.of(outcome.thrown().values().iterator().next());
-case ABORTED -> outcome.abortStatus();
+      case ABORTED -> outcome.abortStatus();
       case DEADLOCKED, STALLED -> ExitStatus.LOST_PEER;
     };
   }

@@ -143,9 +143,10 @@ class TcpTransportTest extends TransportContract {
       step(1);
     }
     channel.write(proof.sign(hello));
-    Optional<Hello> answer;
-    while ((answer = proof.readHello(channel)).isEmpty()) {
+    Optional<Hello> answer = Optional.empty();
+    while (answer.isEmpty()) {
       step(1);
+      answer = proof.readHello(channel);
     }
     return answer.get();
   }

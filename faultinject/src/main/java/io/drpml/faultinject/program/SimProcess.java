@@ -38,6 +38,11 @@ public final class SimProcess {
             process -> Thread.currentThread() instanceof Fiber || !process.scheduler.isStopped());
   }
 
+  /** The same, unless this is a thread that the program has started. */
+  public static Optional<SimProcess> ofThisThread() {
+    return current().filter(process -> Thread.currentThread() instanceof Fiber);
+  }
+
   public int rank() {
     return rank;
   }
