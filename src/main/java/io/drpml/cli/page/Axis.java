@@ -1,5 +1,8 @@
 package io.drpml.cli.page;
 
+import java.util.Comparator;
+import java.util.stream.IntStream;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -13,18 +16,28 @@ import java.util.stream.LongStream;
  * that are not above it.
  *
  * @param label with its unit, such as {@code Goodput (MB/s)}
+ * @param marks if there are any, they stand in place of round values and span the axis
+ * @param categorical whether the marks are alternatives, with nothing between them
  */
-public record Axis(String label, boolean logarithmic) {
+public record Axis(String label, boolean logarithmic, List<Mark> marks, boolean categorical) {
   private static final int MAX_STEPS = 7;
   private static final int[] ROUND = {1, 2, 5, 10};
 
-  public static Axis linear(String label) {
-    return new Axis(label, false);
-  }
+  /** A place on the axis, and what is written there. */
+public record Mark(double at, String text) {}
+
+public static Axis linear(String label) { return new Axis(label, false, List.of(), false); }
 
   public static Axis log(String label) {
-    return new Axis(label, true);
-  }
+    return new Axis(label, true, List.of(), false); }
+
+public static Axis marked(String label, List<Mark> marks) { return new Axis(label, false, marks, false); }
+
+/** The names stand at 0, 1, 2 and so on. */
+public static Axis categories(String label, List<String> names) { return new Axis(label, false, IntStream.range(0, names.size()).mapToObj(i -> new Mark(i, names.get(i))).toList(), true); }
+
+/** What to write along the axis, rising. */
+List<Mark> marksAt(List<Double> ticks) { return marks.isEmpty() ? ticks.stream().map(tick -> new Mark(tick, Text.number(tick))).toList() : marks.stream().sorted(Comparator.comparingDouble(Mark::at)).toList(); }
 
   boolean shows(double value) {
     return Double.isFinite(value) && (!logarithmic || value > 0);
@@ -32,7 +45,12 @@ public record Axis(String label, boolean logarithmic) {
 
   /** At least two round values, rising, of which the first and the last enclose those shown. */
   List<Double> ticks(DoubleStream values) {
-    DoubleSummaryStatistics range = values.filter(this::shows).summaryStatistics();
+    if (!marks.isEmpty()) {
+DoubleSummaryStatistics span = marks.stream().mapToDouble(Mark::at).summaryStatistics();
+double margin = categorical || span.getMax() == span.getMin() ? 0.5 : (span.getMax() - span.getMin()) / 30;
+return List.of(span.getMin() - margin, span.getMax() + margin);
+}
+DoubleSummaryStatistics range = values.filter(this::shows).summaryStatistics();
     if (logarithmic) {
       return range.getCount() == 0 ? logTicks(1, 1) : logTicks(range.getMin(), range.getMax());
     }

@@ -159,11 +159,5 @@ public record HeatMap(
     return COLOURS.get(steps == 1 ? darkest : step * darkest / (steps - 1));
   }
 
-  /** Host names mostly differ at their ends, so the middle goes. */
-  private static String shorten(String name) {
-    int kept = MAX_NAME_CHARS / 2;
-    return name.length() <= MAX_NAME_CHARS
-        ? name
-        : name.substring(0, kept - 1) + "…" + name.substring(name.length() - kept);
-  }
+  private static String shorten(String name) { return Text.shorten(name, MAX_NAME_CHARS); }
 }

@@ -18,35 +18,25 @@ public record Page(String title, List<Section> sections) {
   public record Section(
       String heading,
       List<String> paragraphs,
-      List<String> alerts,
-      List<? extends Figure> figures,
-      List<String> columns,
+      List<String> alerts, List<String> code, List<? extends Figure> figures, List<String> columns,
       List<List<String>> rows) {
     public static Section ofText(String heading, List<String> paragraphs, List<String> alerts) {
-      return new Section(heading, paragraphs, alerts, List.of(), List.of(), List.of());
+      return new Section(heading, paragraphs, alerts, List.of(), List.of(), List.of(), List.of());
     }
 
     public static Section ofFigures(String heading, String text, List<? extends Figure> figures) {
-      return new Section(heading, List.of(text), List.of(), figures, List.of(), List.of());
+      return new Section(heading, List.of(text), List.of(), List.of(), figures, List.of(), List.of());
     }
 
     public static Section ofTable(String heading, List<String> columns, List<List<String>> rows) {
-      return new Section(heading, List.of(), List.of(), List.of(), columns, rows);
-    }
+      return new Section(heading, List.of(), List.of(), List.of(), List.of(), columns, rows); }
+
+public static Section ofCode(String heading, String code) { return new Section(heading, List.of(), List.of(), List.of(code), List.of(), List.of(), List.of()); }
   }
 
   public String html() {
     return Templates.fill("page", this);
   }
 
-  /** Replaces the file in one step, so that a reader or a full disk never finds half a page. */
-  public void write(Path file) throws IOException {
-    Path draft = file.resolveSibling(file.getFileName() + "." + UUID.randomUUID());
-    try {
-      Files.writeString(draft, html());
-      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
-    }
-  }
+  public void write(Path file) throws IOException { WholeFile.write(file, html()); }
 }
