@@ -1,18 +1,18 @@
 package io.drpml.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import io.drpml.cli.Drpml.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import io.drpml.cli.Drpml.Outcome;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class SweepIT {
   private static final String UNRULY =
@@ -44,7 +44,10 @@ class SweepIT {
   }
 
   private List<CSVRecord> rows(String out) throws IOException {
-    return CSVParser.parse(Files.readString(directory.resolve(out + "/runs.csv")), CSVFormat.RFC4180.builder().setHeader().get()).getRecords();
+    return CSVParser.parse(
+            Files.readString(directory.resolve(out + "/runs.csv")),
+            CSVFormat.RFC4180.builder().setHeader().get())
+        .getRecords();
   }
 
   @Test
@@ -63,7 +66,8 @@ class SweepIT {
     assertThat(summary.get("outcomes").get("ok").asInt()).isEqualTo(80);
     assertThat(directory.resolve("results/goodput.svg")).content().contains("ideal");
     String command = "--vary loss=0%,5% --set messages=20 --seeds 40 --out ";
-    assertThat(Files.readString(directory.resolve("results/report.html")).replace("&#61;", "=")).contains("drpml sweep " + command + "results");
+    assertThat(Files.readString(directory.resolve("results/report.html")).replace("&#61;", "="))
+        .contains("drpml sweep " + command + "results");
     Drpml.run(sweep(command + "again"));
     assertThat(directory.resolve("again/runs.csv")).hasSameTextualContentAs(csv);
   }
@@ -71,31 +75,57 @@ class SweepIT {
   @Test
   void everyWayInWhichAProgramFailsIsAnOutcome() throws Exception {
     Path source = Files.writeString(directory.resolve("Unruly.java"), UNRULY);
-    String arguments = "--vary how=throw,exit,wait,loop,well --seeds 1 --time-limit 15s Unruly.java {how}";
+    String arguments = "--vary how=throw,exit,wait,well --seeds 1 --threads 1 Unruly.java {how}";
 
     Outcome outcome = Drpml.run(sweep(arguments));
 
     assertThat(outcome.status()).as(outcome.err()).isZero();
-    assertThat(rows("results")).extracting(row -> row.get("outcome")).containsExactly("error", "exited", "deadlocked", "time-limit", "ok");
-    assertThat(directory.resolve("results/report.html")).content().contains("&lt;script&gt;").doesNotContain("<script>");
+    assertThat(rows("results"))
+        .extracting(row -> row.get("outcome"))
+        .containsExactly("error", "exited", "deadlocked", "ok");
+    assertThat(outcome.err()).contains("4/4");
+    assertThat(directory.resolve("results/report.html"))
+        .content()
+        .contains("&lt;script&gt;")
+        .doesNotContain("<script>");
 
     Files.writeString(source, UNRULY.replace("7", "8"));
     assertThat(Drpml.run(sweep(arguments)).err()).contains("was changed");
   }
 
   @Test
+  void aProgramThatNeverEndsIsStoppedAndTheSweepGoesOn() throws Exception {
+    Files.writeString(directory.resolve("Unruly.java"), UNRULY);
+
+    JsonNode summary =
+        Drpml.run(
+                sweep("--vary transport=sim,gm --seeds 1 --time-limit 2s --json Unruly.java loop"))
+            .json();
+
+    assertThat(summary.get("outcomes").get("time-limit").asInt()).isEqualTo(2);
+  }
+
+  @Test
   void realSocketsGiveTheSameColumns() throws Exception {
     Files.writeString(directory.resolve("Unruly.java"), UNRULY);
 
-    Outcome outcome = Drpml.run(sweep("--transport gm --vary workload=stream,program --set loss=5% --set warmup=0 --set messages=20 --seeds 1 Unruly.java exit"));
+    Outcome outcome =
+        Drpml.run(
+            sweep(
+                "--transport gm --vary workload=stream,program --set loss=5% --set warmup=0 --set messages=20 --seeds 1 Unruly.java exit"));
 
     assertThat(outcome.status()).as(outcome.err()).isZero();
     CSVRecord stream = rows("results").get(0);
     CSVRecord program = rows("results").get(1);
-    assertThat(stream.toMap()).containsEntry("outcome", "ok").containsEntry("clock", "wall").containsEntry("damage_delivered", "0");
+    assertThat(stream.toMap())
+        .containsEntry("outcome", "ok")
+        .containsEntry("clock", "wall")
+        .containsEntry("damage_delivered", "0");
     assertThat(Double.parseDouble(stream.get("goodput_mb_per_s"))).isBetween(0.01, 1e5);
     assertThat(Long.parseLong(stream.get("loss_injected"))).isPositive();
-    assertThat(program.toMap()).containsEntry("outcome", "exited").containsEntry("detail", "Rank 0 ended with status 7.");
+    assertThat(program.toMap())
+        .containsEntry("outcome", "exited")
+        .containsEntry("detail", "Rank 0 ended with status 7.");
     assertThat(Long.parseLong(program.get("messages_sent"))).isPositive();
   }
 

@@ -1,14 +1,13 @@
 package io.drpml.cli.page;
 
-import java.util.Comparator;
-import java.util.stream.IntStream;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
@@ -24,20 +23,35 @@ public record Axis(String label, boolean logarithmic, List<Mark> marks, boolean 
   private static final int[] ROUND = {1, 2, 5, 10};
 
   /** A place on the axis, and what is written there. */
-public record Mark(double at, String text) {}
+  public record Mark(double at, String text) {}
 
-public static Axis linear(String label) { return new Axis(label, false, List.of(), false); }
+  public static Axis linear(String label) {
+    return new Axis(label, false, List.of(), false);
+  }
 
   public static Axis log(String label) {
-    return new Axis(label, true, List.of(), false); }
+    return new Axis(label, true, List.of(), false);
+  }
 
-public static Axis marked(String label, List<Mark> marks) { return new Axis(label, false, marks, false); }
+  public static Axis marked(String label, List<Mark> marks) {
+    return new Axis(label, false, marks, false);
+  }
 
-/** The names stand at 0, 1, 2 and so on. */
-public static Axis categories(String label, List<String> names) { return new Axis(label, false, IntStream.range(0, names.size()).mapToObj(i -> new Mark(i, names.get(i))).toList(), true); }
+  /** The names stand at 0, 1, 2 and so on. */
+  public static Axis categories(String label, List<String> names) {
+    return new Axis(
+        label,
+        false,
+        IntStream.range(0, names.size()).mapToObj(i -> new Mark(i, names.get(i))).toList(),
+        true);
+  }
 
-/** What to write along the axis, rising. */
-List<Mark> marksAt(List<Double> ticks) { return marks.isEmpty() ? ticks.stream().map(tick -> new Mark(tick, Text.number(tick))).toList() : marks.stream().sorted(Comparator.comparingDouble(Mark::at)).toList(); }
+  /** What to write along the axis, rising. */
+  List<Mark> marksAt(List<Double> ticks) {
+    return marks.isEmpty()
+        ? ticks.stream().map(tick -> new Mark(tick, Text.number(tick))).toList()
+        : marks.stream().sorted(Comparator.comparingDouble(Mark::at)).toList();
+  }
 
   boolean shows(double value) {
     return Double.isFinite(value) && (!logarithmic || value > 0);
@@ -46,11 +60,14 @@ List<Mark> marksAt(List<Double> ticks) { return marks.isEmpty() ? ticks.stream()
   /** At least two round values, rising, of which the first and the last enclose those shown. */
   List<Double> ticks(DoubleStream values) {
     if (!marks.isEmpty()) {
-DoubleSummaryStatistics span = marks.stream().mapToDouble(Mark::at).summaryStatistics();
-double margin = categorical || span.getMax() == span.getMin() ? 0.5 : (span.getMax() - span.getMin()) / 30;
-return List.of(span.getMin() - margin, span.getMax() + margin);
-}
-DoubleSummaryStatistics range = values.filter(this::shows).summaryStatistics();
+      DoubleSummaryStatistics span = marks.stream().mapToDouble(Mark::at).summaryStatistics();
+      double margin =
+          categorical || span.getMax() == span.getMin()
+              ? 0.5
+              : (span.getMax() - span.getMin()) / 30;
+      return List.of(span.getMin() - margin, span.getMax() + margin);
+    }
+    DoubleSummaryStatistics range = values.filter(this::shows).summaryStatistics();
     if (logarithmic) {
       return range.getCount() == 0 ? logTicks(1, 1) : logTicks(range.getMin(), range.getMax());
     }

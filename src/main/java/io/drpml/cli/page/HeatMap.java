@@ -159,5 +159,7 @@ public record HeatMap(
     return COLOURS.get(steps == 1 ? darkest : step * darkest / (steps - 1));
   }
 
-  private static String shorten(String name) { return Text.shorten(name, MAX_NAME_CHARS); }
+  private static String shorten(String name) {
+    return Text.shorten(name, MAX_NAME_CHARS);
+  }
 }

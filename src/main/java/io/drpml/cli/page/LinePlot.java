@@ -3,7 +3,9 @@ package io.drpml.cli.page;
 import java.util.List;
 import java.util.stream.DoubleStream;
 
-/** Lines over two labelled axes, with a legend if there are several. Over categories, they are bars. */
+/**
+ * Lines over two labelled axes, with a legend if there are several. Over categories, they are bars.
+ */
 public record LinePlot(String title, Axis x, Axis y, List<Series> series) implements Figure {
   private static final int WIDTH = 640;
   private static final int LEFT = 68;
@@ -13,9 +15,9 @@ public record LinePlot(String title, Axis x, Axis y, List<Series> series) implem
   private static final int LEGEND_LINE = 18;
   private static final int MAX_DOTS = 30;
   private static final double GROUP_WIDTH = 0.8;
-private static final String IDEAL = "#57606a";
-private static final String DASHED = "6 4";
-private static final String GRID = "#e3e7eb";
+  private static final String IDEAL = "#57606a";
+  private static final String DASHED = "6 4";
+  private static final String GRID = "#e3e7eb";
 
   /** Okabe and Ito's, which stay apart for colour-blind readers. */
   private static final String[] COLOURS = {
@@ -53,17 +55,22 @@ private static final String GRID = "#e3e7eb";
     Drawing drawing = new Drawing();
     frame.draw(drawing);
     long solid = series.stream().filter(line -> !line.dashed).count();
-int legendX = LEFT;
+    int legendX = LEFT;
     int legendY = BOTTOM + 54;
     for (int i = 0; i < series.size(); i++) {
       Series line = series.get(i);
-      String colour = line.dashed && solid == series.size() - 1 ? IDEAL : COLOURS[i % COLOURS.length];
+      String colour =
+          line.dashed && solid == series.size() - 1 ? IDEAL : COLOURS[i % COLOURS.length];
       String dashes = line.dashed ? DASHED : i < COLOURS.length ? Drawing.SOLID : "2 3";
       if (x.categorical()) {
-double width = line.dashed ? GROUP_WIDTH : GROUP_WIDTH / solid;
-double offset = series.stream().limit(line.dashed ? 0 : i).filter(each -> !each.dashed).count() * width - GROUP_WIDTH / 2;
-drawBars(drawing, frame, line, colour, offset, width);
-} else { draw(drawing, frame, line, colour, dashes); }
+        double width = line.dashed ? GROUP_WIDTH : GROUP_WIDTH / solid;
+        double offset =
+            series.stream().limit(line.dashed ? 0 : i).filter(each -> !each.dashed).count() * width
+                - GROUP_WIDTH / 2;
+        drawBars(drawing, frame, line, colour, offset, width);
+      } else {
+        draw(drawing, frame, line, colour, dashes);
+      }
       if (series.size() > 1) {
         int width = 46 + Drawing.CHAR_WIDTH * line.name.length();
         if (legendX > LEFT && legendX + width > WIDTH) {
@@ -93,7 +100,7 @@ drawBars(drawing, frame, line, colour, offset, width);
         path.append(joined ? "L" : "M").append(Drawing.point(across, frame.down(point.y)));
         dots.append(Drawing.circle(across, frame.down(point.y), 3));
         intervals.append(frame.interval(across, point));
-}
+      }
       joined = shows(point);
     }
     drawing.stroke(path.toString(), colour, 1.8, dashes);
@@ -104,21 +111,30 @@ drawBars(drawing, frame, line, colour, offset, width);
   }
 
   /** The offset and the width are in categories. A dashed series is a level over each group. */
-private void drawBars(Drawing drawing, Frame frame, Series line, String colour, double offset, double width) {
-for (Point point : line.points.stream().filter(this::shows).toList()) {
-long left = Math.round(frame.across(point.x + offset));
-long right = Math.round(frame.across(point.x + offset + width)) - 2;
-long top = Math.min(BOTTOM - 1, Math.round(frame.down(point.y)));
-if (line.dashed) {
-drawing.stroke(Drawing.segment((double) left, (double) top, (double) right, (double) top), colour, 1.8, DASHED);
-} else {
-drawing.boxes(Drawing.box(left, top, Math.max(1, right - left), BOTTOM - top), colour, line.name + ": " + Text.number(point.y));
-drawing.stroke(frame.interval((left + right) / 2.0, point), Drawing.INK, 1.2, Drawing.SOLID);
-}
-}
-}
+  private void drawBars(
+      Drawing drawing, Frame frame, Series line, String colour, double offset, double width) {
+    for (Point point : line.points.stream().filter(this::shows).toList()) {
+      long left = Math.round(frame.across(point.x + offset));
+      long right = Math.round(frame.across(point.x + offset + width)) - 2;
+      long top = Math.min(BOTTOM - 1, Math.round(frame.down(point.y)));
+      if (line.dashed) {
+        drawing.stroke(
+            Drawing.segment((double) left, (double) top, (double) right, (double) top),
+            colour,
+            1.8,
+            DASHED);
+      } else {
+        drawing.boxes(
+            Drawing.box(left, top, Math.max(1, right - left), BOTTOM - top),
+            colour,
+            line.name + ": " + Text.number(point.y));
+        drawing.stroke(
+            frame.interval((left + right) / 2.0, point), Drawing.INK, 1.2, Drawing.SOLID);
+      }
+    }
+  }
 
-private record Frame(Axis x, List<Double> xTicks, Axis y, List<Double> yTicks) {
+  private record Frame(Axis x, List<Double> xTicks, Axis y, List<Double> yTicks) {
     double across(double value) {
       return LEFT + (RIGHT - LEFT) * x.share(value, xTicks);
     }
@@ -128,20 +144,33 @@ private record Frame(Axis x, List<Double> xTicks, Axis y, List<Double> yTicks) {
     }
 
     String interval(double across, Point point) {
-double low = down(point.low);
-double high = down(point.high);
-return point.high > point.low ? Drawing.segment(across, low, across, high) + Drawing.segment(across - 4, low, across + 4, low) + Drawing.segment(across - 4, high, across + 4, high) : "";
-}
+      double low = down(point.low);
+      double high = down(point.high);
+      return point.high > point.low
+          ? Drawing.segment(across, low, across, high)
+              + Drawing.segment(across - 4, low, across + 4, low)
+              + Drawing.segment(across - 4, high, across + 4, high)
+          : "";
+    }
 
-void draw(Drawing drawing) {
+    void draw(Drawing drawing) {
       StringBuilder grid = new StringBuilder();
       double taken = Double.NEGATIVE_INFINITY;
-for (Axis.Mark mark : x.marksAt(xTicks)) {
-double at = across(mark.at());
-double half = Drawing.CHAR_WIDTH * mark.text().length() / 2.0;
-if (x.categorical()) { drawing.label(at, BOTTOM + 14, "middle", Text.shorten(mark.text(), (RIGHT - LEFT) / x.marks().size() / Drawing.CHAR_WIDTH)); }
-else if (at - half > taken) { grid.append(Drawing.segment(at, TOP, at, BOTTOM)); drawing.label(at, BOTTOM + 14, "middle", mark.text()); taken = at + half; }
-}
+      for (Axis.Mark mark : x.marksAt(xTicks)) {
+        double at = across(mark.at());
+        double half = Drawing.CHAR_WIDTH * mark.text().length() / 2.0;
+        if (x.categorical()) {
+          drawing.label(
+              at,
+              BOTTOM + 14,
+              "middle",
+              Text.shorten(mark.text(), (RIGHT - LEFT) / x.marks().size() / Drawing.CHAR_WIDTH));
+        } else if (at - half > taken) {
+          grid.append(Drawing.segment(at, TOP, at, BOTTOM));
+          drawing.label(at, BOTTOM + 14, "middle", mark.text());
+          taken = at + half;
+        }
+      }
       for (double tick : yTicks) {
         grid.append(Drawing.segment(LEFT, down(tick), RIGHT, down(tick)));
         drawing.label(LEFT - 6, down(tick), "end", Text.number(tick));

@@ -1,10 +1,10 @@
 package io.drpml.cli.page;
 
-import java.util.List;
 import static java.util.stream.Collectors.joining;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
@@ -23,9 +23,13 @@ public final class Text {
   }
 
   /** A command line that a shell would split into these words. */
-public static String shellWords(List<String> words) { return words.stream().map(word -> word.matches("[\\w./:=+,%-]+") ? word : "'" + word.replace("'", "'\\''") + "'").collect(joining(" ")); }
+  public static String shellWords(List<String> words) {
+    return words.stream()
+        .map(word -> word.matches("[\\w./:=+,%-]+") ? word : "'" + word.replace("'", "'\\''") + "'")
+        .collect(joining(" "));
+  }
 
-/** Such as {@code 1,024 ranks} or {@code 1 rank}. */
+  /** Such as {@code 1,024 ranks} or {@code 1 rank}. */
   public static String count(long count, String noun) {
     return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
   }
@@ -41,9 +45,14 @@ public static String shellWords(List<String> words) { return words.stream().map(
   }
 
   /** Names of hosts and of classes mostly differ at their ends, so the middle goes. */
-static String shorten(String name, int chars) { int kept = Math.max(1, chars / 2); return name.length() <= Math.max(2, chars) ? name : name.substring(0, kept - 1) + "…" + name.substring(name.length() - kept); }
+  static String shorten(String name, int chars) {
+    int kept = Math.max(1, chars / 2);
+    return name.length() <= Math.max(2, chars)
+        ? name
+        : name.substring(0, kept - 1) + "…" + name.substring(name.length() - kept);
+  }
 
-private static String scaled(double value, String gap, String unit) {
+  private static String scaled(double value, String gap, String unit) {
     BigDecimal rounded = new BigDecimal(value, new MathContext(3));
     int wholeDigits = rounded.precision() - rounded.scale();
     int power = Math.min(Math.max(0, wholeDigits - 1) / 3, PREFIXES.length - 1);

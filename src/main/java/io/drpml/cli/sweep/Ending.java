@@ -19,7 +19,10 @@ enum Ending {
   TIME_LIMIT;
 
   static Ending of(Throwable failure) {
-    return Throwables.getCausalChain(failure).stream().anyMatch(PeerFailedException.class::isInstance) ? LOST_PEER : ERROR;
+    return Throwables.getCausalChain(failure).stream()
+            .anyMatch(PeerFailedException.class::isInstance)
+        ? LOST_PEER
+        : ERROR;
   }
 
   String word() {

@@ -2,7 +2,6 @@ package io.drpml.cli.sweep;
 
 import io.drpml.cli.page.LinePlot;
 import io.drpml.cli.page.Text;
-
 import org.apache.commons.math3.distribution.TDistribution;
 import org.apache.commons.math3.stat.descriptive.StatisticalSummary;
 
@@ -14,7 +13,13 @@ import org.apache.commons.math3.stat.descriptive.StatisticalSummary;
 record Estimate(double mean, double margin) {
   static Estimate of(StatisticalSummary sample) {
     long runs = sample.getN();
-    return new Estimate(sample.getMean(), runs < 2 ? Double.NaN : new TDistribution(null, runs - 1.0).inverseCumulativeProbability(0.975) * sample.getStandardDeviation() / Math.sqrt((double) runs));
+    return new Estimate(
+        sample.getMean(),
+        runs < 2
+            ? Double.NaN
+            : new TDistribution(null, runs - 1.0).inverseCumulativeProbability(0.975)
+                * sample.getStandardDeviation()
+                / Math.sqrt((double) runs));
   }
 
   Estimate times(double factor) {
@@ -23,10 +28,14 @@ record Estimate(double mean, double margin) {
 
   /** No measure can be negative, so neither is its interval. */
   LinePlot.Point at(double x) {
-    return Double.isNaN(margin) ? new LinePlot.Point(x, mean) : new LinePlot.Point(x, mean, Math.max(0, mean - margin), mean + margin);
+    return Double.isNaN(margin)
+        ? new LinePlot.Point(x, mean)
+        : new LinePlot.Point(x, mean, Math.max(0, mean - margin), mean + margin);
   }
 
   String text() {
-    return !Double.isFinite(mean) ? "" : Text.number(mean) + (margin > 0 ? " ± " + Text.number(margin) : "");
+    return !Double.isFinite(mean)
+        ? ""
+        : Text.number(mean) + (margin > 0 ? " ± " + Text.number(margin) : "");
   }
 }

@@ -1,6 +1,7 @@
 package io.drpml.cli.sweep;
 
-import java.util.Arrays;
+import static io.drpml.Communicator.ANY_SOURCE;
+import static io.drpml.Communicator.ANY_TAG;
 
 import com.google.common.primitives.Ints;
 import io.drpml.Communicator;
@@ -10,13 +11,12 @@ import io.drpml.Status;
 import io.drpml.faultinject.check.Payloads;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static io.drpml.Communicator.ANY_SOURCE;
-import static io.drpml.Communicator.ANY_TAG;
 
 /** One rank's part in a built-in workload. Every message is compared with what was meant. */
 final class Exercise {
@@ -35,31 +35,45 @@ final class Exercise {
   private final int window;
   private final List<ByteBuffer> buffers;
 
-/** The tag that should come next from each rank. */
-private final int[] due;
+  /** The tag that should come next from each rank. */
+  private final int[] due;
 
-  Exercise(Communicator world, Configuration configuration, Payloads payloads, Logbook logbook, LongSupplier clock) {
+  Exercise(
+      Communicator world,
+      Configuration configuration,
+      Payloads payloads,
+      Logbook logbook,
+      LongSupplier clock) {
     this.world = world;
     this.configuration = configuration;
     this.payloads = payloads;
     this.logbook = logbook;
     this.clock = clock;
     due = new int[world.size()];
-bytes = configuration.bytes();
+    bytes = configuration.bytes();
     messages = configuration.messages();
     boolean streams = configuration.workload() == Workload.STREAM;
-    window = streams ? Ints.constrainToRange(WINDOW_BYTES / Math.max(1, bytes), MIN_WINDOW, MAX_WINDOW) : 1;
-    buffers = Stream.generate(() -> ByteBuffer.allocateDirect(bytes)).limit(streams && world.rank() != HUB ? 0 : window).toList();
+    window =
+        streams
+            ? Ints.constrainToRange(WINDOW_BYTES / Math.max(1, bytes), MIN_WINDOW, MAX_WINDOW)
+            : 1;
+    buffers =
+        Stream.generate(() -> ByteBuffer.allocateDirect(bytes))
+            .limit(streams && world.rank() != HUB ? 0 : window)
+            .toList();
   }
 
-  /** Repeats the workload until the warm-up is over, and once more. The logbook keeps the last times. */
+  /**
+   * Repeats the workload until the warm-up is over, and once more. The logbook keeps the last
+   * times.
+   */
   void run() {
     long endOfWarmup = clock.getAsLong() + configuration.warmup().toNanos();
     boolean last;
     do {
       last = configuration.warmup().isZero() || hubSays(clock.getAsLong() - endOfWarmup >= 0);
       Arrays.fill(due, 0);
-world.barrier();
+      world.barrier();
       if (configuration.workload() == Workload.PINGPONG) {
         pingPong();
       } else if (world.rank() == HUB) {
@@ -112,7 +126,8 @@ world.barrier();
     Deque<Request> receives = new ArrayDeque<>();
     for (int done = 0; done < total; done++) {
       for (int next = done + receives.size(); next < Math.min(total, done + window); next++) {
-        receives.add(world.irecv(MessageBuffer.of(buffers.get(next % window)), ANY_SOURCE, ANY_TAG));
+        receives.add(
+            world.irecv(MessageBuffer.of(buffers.get(next % window)), ANY_SOURCE, ANY_TAG));
       }
       Status status = receives.removeFirst().await();
       check(status, buffers.get(done % window), received[status.source()]++);
@@ -126,15 +141,19 @@ world.barrier();
   }
 
   /** A message that goes astray counts once, and does not make all later ones wrong. */
-private void check(Status status, ByteBuffer data, int arrival) {
-int source = status.source();
-logbook.onReceived(number(source, world.rank(), arrival), clock.getAsLong());
-boolean intact = status.bytes() == bytes && data.equals(payloads.of(source, world.rank(), status.tag(), bytes));
-if (!intact || status.tag() != due[source]) { logbook.onWrong(world.rank()); }
-due[source] = (intact ? status.tag() : due[source]) + 1;
-}
+  private void check(Status status, ByteBuffer data, int arrival) {
+    int source = status.source();
+    logbook.onReceived(number(source, world.rank(), arrival), clock.getAsLong());
+    boolean intact =
+        status.bytes() == bytes
+            && data.equals(payloads.of(source, world.rank(), status.tag(), bytes));
+    if (!intact || status.tag() != due[source]) {
+      logbook.onWrong(world.rank());
+    }
+    due[source] = (intact ? status.tag() : due[source]) + 1;
+  }
 
-/** Those to the hub come first. */
+  /** Those to the hub come first. */
   private int number(int source, int destination, int sequence) {
     int channel = destination == HUB ? source - 1 : world.size() - 1 + destination - 1;
     return channel * messages + sequence;

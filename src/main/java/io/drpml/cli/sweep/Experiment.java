@@ -1,5 +1,7 @@
 package io.drpml.cli.sweep;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.google.common.collect.Lists;
 import io.drpml.Quantities;
 import io.drpml.Setting;
@@ -14,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import static com.google.common.base.Preconditions.checkArgument;
 
 /**
  * All that decides a sweep's results. It is saved beside them, as sweep.json.
@@ -24,33 +25,51 @@ import static com.google.common.base.Preconditions.checkArgument;
  * @param program a main class or source file, and its arguments; or nothing
  * @param timeLimit of each run, on the wall clock
  */
-public record Experiment(Map<String, String> fixed, List<Varied> varied, int seeds, List<String> program, String classPath, List<String> jvmOptions, String timeLimit) {
+public record Experiment(
+    Map<String, String> fixed,
+    List<Varied> varied,
+    int seeds,
+    List<String> program,
+    String classPath,
+    List<String> jvmOptions,
+    String timeLimit) {
   public static final String HERE = ".";
   public static final String DEFAULT_TIME_LIMIT = "1m";
 
   private static final int MAX_RUNS = 100_000;
 
-  /** Refuses whatever would keep a run from starting, unless it takes the user's classes to tell. */
+  /**
+   * Refuses whatever would keep a run from starting, unless it takes the user's classes to tell.
+   */
   public Experiment checked() {
     checkArgument(seeds >= 1, "--seeds %s is out of range: it must be at least 1", seeds);
     checkArgument(!wallLimit().isZero(), "--time-limit must be above 0");
-    double runs = varied.stream().mapToDouble(each -> each.values().size()).reduce(seeds, (a, b) -> a * b);
-    checkArgument(runs <= MAX_RUNS, "That is %s runs, and a sweep has at most %s", (long) runs, MAX_RUNS);
+    double runs =
+        varied.stream().mapToDouble(each -> each.values().size()).reduce(seeds, (a, b) -> a * b);
+    checkArgument(
+        runs <= MAX_RUNS, "That is %s runs, and a sweep has at most %s", (long) runs, MAX_RUNS);
     Set<String> names = new HashSet<>(fixed.keySet());
     for (Varied each : varied) {
-      checkArgument(!each.name().equals(Setting.SEED.name()), "Seeds are varied with --seeds N, from --seed on");
+      checkArgument(
+          !each.name().equals(Setting.SEED.name()),
+          "Seeds are varied with --seeds N, from --seed on");
       checkArgument(names.add(each.name()), "%s is varied, and also given elsewhere", each.name());
     }
     List<Configuration> all = configurations();
     names.forEach(name -> Parameters.checkUsed(name, all));
     all.forEach(Configuration::check);
-    checkArgument(program.isEmpty() || all.stream().anyMatch(each -> each.workload() == Workload.PROGRAM), "No run would use the program %s; add the workload 'program'", String.join(" ", program));
+    checkArgument(
+        program.isEmpty() || all.stream().anyMatch(each -> each.workload() == Workload.PROGRAM),
+        "No run would use the program %s; add the workload 'program'",
+        String.join(" ", program));
     return this;
   }
 
   /** The last varied parameter changes fastest. */
   List<Configuration> configurations() {
-    return Lists.cartesianProduct(Lists.transform(varied, Varied::values)).stream().map(this::configuration).toList();
+    return Lists.cartesianProduct(Lists.transform(varied, Varied::values)).stream()
+        .map(this::configuration)
+        .toList();
   }
 
   /** Takes a value for each varied parameter. */
@@ -87,7 +106,8 @@ public record Experiment(Map<String, String> fixed, List<Varied> varied, int see
   String command(Path out) {
     List<String> words = new ArrayList<>(List.of("drpml", "sweep"));
     varied.forEach(each -> Collections.addAll(words, "--vary", each.asTyped()));
-    new TreeMap<>(fixed).forEach((name, value) -> Collections.addAll(words, "--set", name + "=" + value));
+    new TreeMap<>(fixed)
+        .forEach((name, value) -> Collections.addAll(words, "--set", name + "=" + value));
     jvmOptions.forEach(option -> words.add("--jvm-option=" + option));
     if (!timeLimit.equals(DEFAULT_TIME_LIMIT)) {
       Collections.addAll(words, "--time-limit", timeLimit);

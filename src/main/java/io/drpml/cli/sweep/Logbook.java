@@ -1,14 +1,13 @@
 package io.drpml.cli.sweep;
 
 import java.io.IOException;
+import java.nio.LongBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.LongSummaryStatistics;
 import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
-
-import java.nio.LongBuffer;
-import java.nio.channels.FileChannel;
 
 /**
  * When each message was sent and received, and how many arrived wrong. All ranks write to the same
@@ -32,8 +31,16 @@ final class Logbook {
 
   /** Every process that maps the file has the same logbook. */
   static Logbook inDirectory(Configuration configuration, Path directory) throws IOException {
-    try (FileChannel file = FileChannel.open(directory.resolve("logbook"), StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
-      return new Logbook(configuration, file.map(FileChannel.MapMode.READ_WRITE, 0, (long) Long.BYTES * slotsFor(configuration)).asLongBuffer());
+    try (FileChannel file =
+        FileChannel.open(
+            directory.resolve("logbook"),
+            StandardOpenOption.CREATE,
+            StandardOpenOption.READ,
+            StandardOpenOption.WRITE)) {
+      return new Logbook(
+          configuration,
+          file.map(FileChannel.MapMode.READ_WRITE, 0, (long) Long.BYTES * slotsFor(configuration))
+              .asLongBuffer());
     }
   }
 
@@ -59,7 +66,8 @@ final class Logbook {
 
   /** From the first send to the last receive. */
   long elapsedNanos() {
-    LongSummaryStatistics times = IntStream.range(ranks, slots.capacity()).mapToLong(slots::get).summaryStatistics();
+    LongSummaryStatistics times =
+        IntStream.range(ranks, slots.capacity()).mapToLong(slots::get).summaryStatistics();
     return times.getMax() - times.getMin();
   }
 
@@ -73,6 +81,7 @@ final class Logbook {
   }
 
   private static int slotsFor(Configuration configuration) {
-    return Math.toIntExact(configuration.ranks() + 2 * configuration.workload().deliveries(configuration));
+    return Math.toIntExact(
+        configuration.ranks() + 2 * configuration.workload().deliveries(configuration));
   }
 }

@@ -4,7 +4,6 @@ import io.drpml.Counter;
 import io.drpml.faultinject.FaultKind;
 import java.util.EnumSet;
 import java.util.List;
-
 import java.util.function.ToDoubleFunction;
 
 /** What the report shows of the runs. A value that is not a number is left out of its mean. */
@@ -14,12 +13,20 @@ enum Measure {
   LATENCY_P50("Median latency", "µs", row -> row.number(Result.latency(50))),
   LATENCY_P99("99th percentile latency", "µs", row -> row.number(Result.latency(99))),
   OVERHEAD("Wire overhead", "% of the data", row -> 100 * row.number(Result.OVERHEAD)),
-  RESENDS("Resends", "% of fragments", row -> percent(row, Result.RESENT, Result.column(Counter.FRAGMENTS_SENT))),
-  NEEDLESS_RESENDS("Needless resends", "% of fragments", row -> percent(row, Result.NEEDLESS, Result.column(Counter.FRAGMENTS_SENT))),
-  DAMAGE("Wrong messages", "% of damaged frames", row -> percent(row, Result.DELIVERED, Result.injected(FaultKind.CORRUPT))),
+  RESENDS(
+      "Resends",
+      "% of fragments",
+      row -> percent(row, Result.RESENT, Result.column(Counter.FRAGMENTS_SENT))),
+  NEEDLESS_RESENDS(
+      "Needless resends",
+      "% of fragments",
+      row -> percent(row, Result.NEEDLESS, Result.column(Counter.FRAGMENTS_SENT))),
+  DAMAGE(
+      "Wrong messages",
+      "% of frames hit",
+      row -> percent(row, Result.DELIVERED, Result.injected(FaultKind.CORRUPT))),
   FAILURES("Failed runs", "%", row -> row.succeeded() ? 0 : 100),
-  IDEAL("Ideal goodput", "MB/s", row -> row.number(Result.IDEAL))
-;
+  IDEAL("Ideal goodput", "MB/s", row -> row.number(Result.IDEAL));
 
   /** The ideal is only a line in the plot of goodput. */
   static final List<Measure> SHOWN = List.copyOf(EnumSet.range(GOODPUT, FAILURES));

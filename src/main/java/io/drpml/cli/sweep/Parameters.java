@@ -1,5 +1,7 @@
 package io.drpml.cli.sweep;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.google.common.base.Ascii;
 import io.drpml.Setting;
 import io.drpml.Settings;
@@ -7,7 +9,6 @@ import io.drpml.faultinject.FaultKind;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
-import static com.google.common.base.Preconditions.checkArgument;
 
 /** The names that a sweep can set or vary: its own, the faults, the settings, and placeholders. */
 public final class Parameters {
@@ -20,8 +21,15 @@ public final class Parameters {
   static final String WARMUP = "warmup";
 
   static final List<String> OWN = List.of(WORKLOAD, SIZE, MESSAGES, RANKS, NETWORK, BURST, WARMUP);
-  static final List<FaultKind> FAULTS = Arrays.stream(FaultKind.values()).filter(kind -> kind != FaultKind.CUSTOM).toList();
-  static final List<String> KNOWN = Stream.of(OWN.stream(), FAULTS.stream().map(FaultKind::word), Setting.all().stream().map(Setting::name)).flatMap(names -> names).toList();
+  static final List<FaultKind> FAULTS =
+      Arrays.stream(FaultKind.values()).filter(kind -> kind != FaultKind.CUSTOM).toList();
+  static final List<String> KNOWN =
+      Stream.of(
+              OWN.stream(),
+              FAULTS.stream().map(FaultKind::word),
+              Setting.all().stream().map(Setting::name))
+          .flatMap(names -> names)
+          .toList();
 
   private Parameters() {}
 
@@ -34,16 +42,30 @@ public final class Parameters {
   /** Refuses a name that would make no difference to any run. */
   static void checkUsed(String name, List<Configuration> all) {
     if (all.stream().anyMatch(each -> each.hasPlaceholder(name))) {
-      checkArgument(!Row.isReserved(name), "{%s} has the name of a column of results; choose another", name);
+      checkArgument(
+          !Row.isReserved(name), "{%s} has the name of a column of results; choose another", name);
       return;
     }
     if (!KNOWN.contains(name)) {
-      throw new IllegalArgumentException("Unknown parameter '%s'. Did you mean '%s'? A name of your own needs a {%s} in the faults, the network or the program's arguments.".formatted(name, Settings.nearest(name, KNOWN), name));
+      throw new IllegalArgumentException(
+          "Unknown parameter '%s'. Did you mean '%s'? A name of your own needs a {%s} in the faults, the network or the program's arguments."
+              .formatted(name, Settings.nearest(name, KNOWN), name));
     }
     switch (name) {
-      case SIZE, MESSAGES, WARMUP -> checkArgument(all.stream().anyMatch(each -> each.workload() != Workload.PROGRAM), "%s is for the built-in workloads; to pass it to the program, write {%s} among its arguments", name, name);
-      case NETWORK -> checkArgument(all.stream().anyMatch(Configuration::simulated), "--network is for the simulator; on real sockets, use --faults");
-      case BURST -> checkArgument(all.get(0).values().containsKey(FaultKind.LOSS.word()), "burst needs a loss rate, such as --set loss=1%");
+      case SIZE, MESSAGES, WARMUP ->
+          checkArgument(
+              all.stream().anyMatch(each -> each.workload() != Workload.PROGRAM),
+              "%s is for the built-in workloads; to pass it to the program, write {%s} among its arguments",
+              name,
+              name);
+      case NETWORK ->
+          checkArgument(
+              all.stream().anyMatch(Configuration::simulated),
+              "--network is for the simulator; on real sockets, use --faults");
+      case BURST ->
+          checkArgument(
+              all.get(0).values().containsKey(FaultKind.LOSS.word()),
+              "burst needs a loss rate, such as --set loss=1%");
       default -> {}
     }
   }

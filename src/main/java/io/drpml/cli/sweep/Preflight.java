@@ -1,24 +1,24 @@
 package io.drpml.cli.sweep;
 
-import io.drpml.mechanism.Mechanisms;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.collect.Iterables;
+import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import io.drpml.cli.Json;
 import io.drpml.cli.launch.Program;
 import io.drpml.cli.sim.MainClass;
+import io.drpml.mechanism.Mechanisms;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.slf4j.LoggerFactory;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.hash.Hasher;
-import java.net.URL;
 
 /** Checks the user's classes and JVM options before any run, in a JVM that has them. */
 public final class Preflight {
@@ -32,16 +32,22 @@ public final class Preflight {
     try (OutputStream in = process.getOutputStream()) {
       in.write(Json.line(experiment).getBytes(UTF_8));
     } catch (IOException e) {
-      LoggerFactory.getLogger(Preflight.class).debug("The JVM has ended, and its output says why", e);
+      LoggerFactory.getLogger(Preflight.class)
+          .debug("The JVM has ended, and its output says why", e);
     }
     String said = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
-    return said.lines().filter(line -> line.startsWith(DIGEST)).findFirst().orElseThrow(() -> new IllegalArgumentException(said)).substring(DIGEST.length());
+    return said.lines()
+        .filter(line -> line.startsWith(DIGEST))
+        .findFirst()
+        .orElseThrow(() -> new IllegalArgumentException(said))
+        .substring(DIGEST.length());
   }
 
   /** {@code MAIN_CLASS}, which may be empty. The experiment comes on standard input. */
   public static void main(String[] arguments) throws IOException {
     PrintStream out = Jvm.silence();
-    Experiment experiment = Json.parse(new String(System.in.readAllBytes(), UTF_8), Experiment.class);
+    Experiment experiment =
+        Json.parse(new String(System.in.readAllBytes(), UTF_8), Experiment.class);
     try {
       experiment.configurations().forEach(each -> Mechanisms.of(each.settings()));
       if (!arguments[0].isEmpty()) {

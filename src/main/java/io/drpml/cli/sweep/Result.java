@@ -32,14 +32,19 @@ record Result(Ending ending, String detail, Map<String, Double> numbers) {
   private static final List<Integer> PERCENTILES = List.of(50, 90, 99, 100);
 
   /** Those that have a rate. */
-  private static final List<FaultKind> RANDOM_FAULTS = Parameters.FAULTS.stream().filter(kind -> !Set.of(FaultKind.PARTITION, FaultKind.DELAY, FaultKind.RATE).contains(kind)).toList();
+  private static final List<FaultKind> RANDOM_FAULTS =
+      Parameters.FAULTS.stream()
+          .filter(
+              kind -> !Set.of(FaultKind.PARTITION, FaultKind.DELAY, FaultKind.RATE).contains(kind))
+          .toList();
 
   static final List<String> COLUMNS =
       Stream.of(
               Stream.of(TIME, GOODPUT, IDEAL),
               PERCENTILES.stream().map(Result::latency),
               Stream.of(OVERHEAD, RESENT, NEEDLESS, DETECTED, DELIVERED),
-              RANDOM_FAULTS.stream().flatMap(kind -> Stream.of(requested(kind), realised(kind), injected(kind))),
+              RANDOM_FAULTS.stream()
+                  .flatMap(kind -> Stream.of(requested(kind), realised(kind), injected(kind))),
               Arrays.stream(Counter.values()).map(Result::column))
           .flatMap(names -> names)
           .toList();
@@ -50,30 +55,32 @@ record Result(Ending ending, String detail, Map<String, Double> numbers) {
   }
 
   /** Only a run that came to its end has a time, a goodput and latencies. */
-  static Result of(Configuration configuration, Ending ending, String detail, Tally tally, Logbook logbook) {
+  static Result of(
+      Configuration configuration, Ending ending, String detail, Tally tally, Logbook logbook) {
     Map<String, Double> numbers = new HashMap<>();
     Counters counters = tally.counters();
     addCounts(numbers, counters, tally);
     // A lost frame never reaches the link, but a damaged one has used it in vain.
-double intact = 1 - numbers.getOrDefault(requested(FaultKind.CORRUPT), 0.0);
-configuration.capacity().ifPresent(capacity -> numbers.put(IDEAL, capacity * intact / 1e6));
-boolean builtIn = configuration.workload() != Workload.PROGRAM;
+    double intact = 1 - numbers.getOrDefault(requested(FaultKind.CORRUPT), 0.0);
+    configuration.capacity().ifPresent(capacity -> numbers.put(IDEAL, capacity * intact / 1e6));
+    boolean builtIn = configuration.workload() != Workload.PROGRAM;
     if (builtIn) {
       numbers.put(DELIVERED, (double) logbook.wrong());
     }
     if (ending == Ending.OK && builtIn) {
       addSpeed(numbers, (long) configuration.bytes() * logbook.messages(), logbook.elapsedNanos());
       Histogram latencies = logbook.latencyNanos();
-      PERCENTILES.forEach(percent -> numbers.put(latency(percent), latencies.getValueAtPercentile(percent) / 1e3));
+      PERCENTILES.forEach(
+          percent -> numbers.put(latency(percent), latencies.getValueAtPercentile(percent) / 1e3));
     } else if (ending == Ending.OK) {
       addSpeed(numbers, counters.get(Counter.BYTES_DELIVERED), tally.nanos());
     }
     numbers.values().removeIf(number -> !Double.isFinite(number));
-    return new Result(ending == Ending.OK && logbook.wrong() > 0 ? Ending.DAMAGED : ending, detail, numbers);
+    return new Result(
+        ending == Ending.OK && logbook.wrong() > 0 ? Ending.DAMAGED : ending, detail, numbers);
   }
 
-  
-static String latency(int percentile) {
+  static String latency(int percentile) {
     return percentile == 100 ? "latency_max_us" : "latency_p" + percentile + "_us";
   }
 
@@ -108,7 +115,9 @@ static String latency(int percentile) {
       numbers.put(realised(kind), count.chances() == 0 ? 0 : count.realisedRate());
       numbers.put(injected(kind), (double) count.applied());
     }
-    numbers.put(OVERHEAD, (double) counters.get(Counter.WIRE_BYTES_SENT) / counters.get(Counter.BYTES_DELIVERED) - 1);
+    numbers.put(
+        OVERHEAD,
+        (double) counters.get(Counter.WIRE_BYTES_SENT) / counters.get(Counter.BYTES_DELIVERED) - 1);
     numbers.put(RESENT, (double) counters.retransmitted());
     numbers.put(NEEDLESS, (double) counters.get(Counter.NEEDLESS_RESENDS_RECEIVED));
     numbers.put(DETECTED, (double) counters.checksumFailures());

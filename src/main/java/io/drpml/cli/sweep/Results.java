@@ -1,5 +1,9 @@
 package io.drpml.cli.sweep;
 
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.io.MoreFiles;
 import io.drpml.cli.Json;
@@ -7,22 +11,19 @@ import io.drpml.cli.page.WholeFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import static com.google.common.base.Preconditions.checkArgument;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-
-import java.nio.channels.FileChannel;
-import java.util.SortedMap;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
 
 /**
  * A sweep's directory. runs.csv is its only record of progress: each run adds one line as it ends,
@@ -42,17 +43,24 @@ final class Results implements Closeable {
   private Results(Path directory, List<String> columns) throws IOException {
     this.directory = directory;
     this.columns = columns;
-    lock = FileChannel.open(directory.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    lock =
+        FileChannel.open(
+            directory.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
   }
 
   /** Changes nothing in a directory that it refuses. */
   static Results open(Path directory, Manifest manifest) throws IOException {
-    checkArgument(!Files.exists(directory) || Files.isDirectory(directory), "--out %s is not a directory", directory);
+    checkArgument(
+        !Files.exists(directory) || Files.isDirectory(directory),
+        "--out %s is not a directory",
+        directory);
     Files.createDirectories(directory);
     Path saved = directory.resolve(MANIFEST);
     checkArgument(
-        Files.exists(saved) || MoreFiles.listFiles(directory).stream().allMatch(file -> file.endsWith(LOCK)),
-        "%s holds files that are not a sweep's. Give another --out, or empty it.", directory);
+        Files.exists(saved)
+            || MoreFiles.listFiles(directory).stream().allMatch(file -> file.endsWith(LOCK)),
+        "%s holds files that are not a sweep's. Give another --out, or empty it.",
+        directory);
     List<Run> runs = manifest.experiment().runs();
     Row sample = Row.of(manifest.version(), runs.get(0), Result.unmeasured(Ending.OK, ""));
     Results results = new Results(directory, List.copyOf(sample.cells().keySet()));
@@ -83,7 +91,10 @@ final class Results implements Closeable {
 
   /** Puts the file in the order of the runs, however they happened to end. */
   synchronized void rewrite() throws IOException {
-    WholeFile.write(directory.resolve(RUNS), Stream.concat(Stream.of(CSV.format(columns.toArray())), lines.values().stream()).collect(joining("\n", "", "\n")));
+    WholeFile.write(
+        directory.resolve(RUNS),
+        Stream.concat(Stream.of(CSV.format(columns.toArray())), lines.values().stream())
+            .collect(joining("\n", "", "\n")));
   }
 
   /** In the order of the runs. */
@@ -100,17 +111,26 @@ final class Results implements Closeable {
     try {
       String text = Files.readString(file);
       int format = Json.parse(text, JsonNode.class).path("format").asInt();
-      checkArgument(format == Manifest.FORMAT, "%s has format %s, and this drpml reads format %s", file, format, Manifest.FORMAT);
+      checkArgument(
+          format == Manifest.FORMAT,
+          "%s has format %s, and this drpml reads format %s",
+          file,
+          format,
+          Manifest.FORMAT);
       return Json.parse(text, Manifest.class);
     } catch (IllegalStateException e) {
-      throw new IllegalArgumentException(file + " is damaged, so this sweep cannot go on. Give another --out.", e);
+      throw new IllegalArgumentException(
+          file + " is damaged, so this sweep cannot go on. Give another --out.", e);
     }
   }
 
   private void load(int runs) throws IOException {
     Path file = directory.resolve(RUNS);
     String text = Files.exists(file) ? new String(Files.readAllBytes(file), UTF_8) : "";
-    List<String> whole = text.substring(text.startsWith("\uFEFF") ? 1 : 0, text.lastIndexOf('\n') + 1).lines().toList();
+    List<String> whole =
+        text.substring(text.startsWith("\uFEFF") ? 1 : 0, text.lastIndexOf('\n') + 1)
+            .lines()
+            .toList();
     for (int i = 0; i < whole.size(); i++) {
       try {
         if (i == 0) {
@@ -118,10 +138,14 @@ final class Results implements Closeable {
         } else if (!whole.get(i).isBlank()) {
           Row row = parse(whole.get(i));
           Result.COLUMNS.forEach(row::number);
-          checkArgument(row.run() >= 0 && row.run() < runs && lines.put(row.run(), whole.get(i)) == null);
+          checkArgument(
+              row.run() >= 0 && row.run() < runs && lines.put(row.run(), whole.get(i)) == null);
         }
       } catch (IllegalArgumentException | UncheckedIOException e) {
-        throw new IllegalArgumentException("Line %s of %s is not as this sweep writes it. Restore the file, or give another --out.".formatted(i + 1, file), e);
+        throw new IllegalArgumentException(
+            "Line %s of %s is not as this sweep writes it. Restore the file, or give another --out."
+                .formatted(i + 1, file),
+            e);
       }
     }
   }
@@ -138,7 +162,7 @@ final class Results implements Closeable {
 
   private static List<String> cells(String line) {
     try (CSVParser parser = CSVParser.parse(line, CSV)) {
-      return parser.stream().flatMap(org.apache.commons.csv.CSVRecord::stream).toList();
+      return parser.stream().flatMap(CSVRecord::stream).toList();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

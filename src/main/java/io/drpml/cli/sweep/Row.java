@@ -7,13 +7,12 @@ import io.drpml.Setting;
 import io.drpml.Settings;
 import io.drpml.cli.page.Text;
 import io.drpml.faultinject.Words;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.regex.Pattern;
 
 /** One line of runs.csv: what was run, what came of it, and then every setting. */
@@ -22,7 +21,8 @@ record Row(Map<String, String> cells) {
   static final String OUTCOME = "outcome";
   static final String DETAIL = "detail";
 
-  private static final List<String> OTHERS = List.of("format", "version", RUN, "size_bytes", "program", "clock", OUTCOME, DETAIL);
+  private static final List<String> OTHERS =
+      List.of("format", "version", RUN, "size_bytes", "program", "clock", OUTCOME, DETAIL);
   private static final int MAX_DETAIL_CHARS = 500;
 
   /** More than any measurement has, and few enough to hide the errors of rounding. */
@@ -47,17 +47,29 @@ record Row(Map<String, String> cells) {
     cells.put(Setting.SEED.name(), String.valueOf(run.seed()));
     cells.put(Setting.TRANSPORT.name(), configuration.transport());
     cells.put(Setting.FAULTS.name(), run.settings().text(Setting.FAULTS));
-    cells.put(Parameters.NETWORK, configuration.simulated() ? configuration.network().toString() : "");
+    cells.put(
+        Parameters.NETWORK, configuration.simulated() ? configuration.network().toString() : "");
     cells.put(Parameters.RANKS, String.valueOf(configuration.ranks()));
     cells.put(Parameters.WORKLOAD, Words.wordFor(configuration.workload()));
     cells.put("size_bytes", builtIn ? String.valueOf(configuration.bytes()) : "");
     cells.put(Parameters.MESSAGES, builtIn ? String.valueOf(configuration.messages()) : "");
     cells.put(Parameters.WARMUP, builtIn ? Quantities.format(configuration.warmup()) : "");
-    cells.put("program", builtIn ? "" : Text.shellWords(Lists.asList(configuration.program().get(0), configuration.arguments().toArray(String[]::new))));
+    cells.put(
+        "program",
+        builtIn
+            ? ""
+            : Text.shellWords(
+                Lists.asList(
+                    configuration.program().get(0),
+                    configuration.arguments().toArray(String[]::new))));
     cells.put("clock", configuration.simulated() ? "virtual" : "wall");
     cells.put(OUTCOME, result.ending().word());
     cells.put(DETAIL, Ascii.truncate(result.detail(), MAX_DETAIL_CHARS, "..."));
-    Result.COLUMNS.forEach(column -> cells.put(column, result.numbers().containsKey(column) ? plain(result.numbers().get(column)) : ""));
+    Result.COLUMNS.forEach(
+        column ->
+            cells.put(
+                column,
+                result.numbers().containsKey(column) ? plain(result.numbers().get(column)) : ""));
     Settings settings = run.settings();
     Setting.all().forEach(setting -> cells.putIfAbsent(setting.name(), settings.text(setting)));
     cells.replaceAll((column, cell) -> inert(cell));

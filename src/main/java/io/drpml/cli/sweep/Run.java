@@ -13,6 +13,8 @@ record Run(int number, long seed, Configuration configuration) {
   Settings settings() {
     Settings settings = configuration.settings().with(Setting.SEED, String.valueOf(seed));
     String traces = settings.get(Setting.TRACE);
-    return traces.isEmpty() ? settings : settings.with(Setting.TRACE, Path.of(traces, "run-" + number).toString());
+    return traces.isEmpty()
+        ? settings
+        : settings.with(Setting.TRACE, Path.of(traces, "run-" + number).toString());
   }
 }

@@ -1,10 +1,14 @@
 package io.drpml.cli.sweep;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.drpml.Job;
 import io.drpml.bootstrap.Daemons;
 import io.drpml.cli.Json;
 import io.drpml.cli.launch.ExitStatus;
 import io.drpml.cli.sim.MainClass;
 import io.drpml.faultinject.check.Payloads;
+import io.drpml.faultinject.program.Outcome;
 import io.drpml.faultinject.program.SimulatedJob;
 import io.drpml.faultinject.sim.Simulation;
 import java.io.BufferedReader;
@@ -13,13 +17,14 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.drpml.faultinject.program.Outcome;
-
-/** The process that does simulated runs: it reads one from each line, and answers with its result. */
+/**
+ * The process that does simulated runs: it reads one from each line, and answers with its result.
+ */
 public final class Simulator {
   /** Sets answers apart from whatever the JVM prints. */
   static final String ANSWER = "result ";
@@ -33,7 +38,8 @@ public final class Simulator {
     System.setIn(InputStream.nullInputStream());
     for (String line = requests.readLine(); line != null; line = requests.readLine()) {
       Run run = Json.parse(line, Run.class);
-      Daemons.start("drpml-sweep", () -> out.println("\n" + ANSWER + Json.line(run(run, arguments[0]))));
+      Daemons.start(
+          "drpml-sweep", () -> out.println("\n" + ANSWER + Json.line(run(run, arguments[0]))));
     }
     // The sweep is gone, however it ended, and a run may still be looping.
     Runtime.getRuntime().halt(ExitStatus.OK);
@@ -49,9 +55,15 @@ public final class Simulator {
 
   private static Result measure(Run run, String mainClass) throws IOException {
     Configuration configuration = run.configuration();
-    SimulatedJob job = new SimulatedJob(Simulation.ofRanks(configuration.ranks()).settings(run.settings()).network(configuration.network()));
+    SimulatedJob job =
+        new SimulatedJob(
+            Simulation.ofRanks(configuration.ranks())
+                .settings(run.settings())
+                .network(configuration.network()));
     Simulation sim = job.simulation();
     Logbook logbook = Logbook.inMemory(configuration);
+    List<Job> joined = new ArrayList<>();
+    Job.onJoin(joined::add);
     Outcome outcome;
     if (configuration.workload() == Workload.PROGRAM) {
       try (MainClass program = new MainClass(List.of(), mainClass, configuration.arguments())) {
@@ -59,11 +71,26 @@ public final class Simulator {
       }
     } else {
       Payloads payloads = new Payloads(run.seed(), configuration.bytes());
-      outcome = job.run(world -> new Exercise(world, configuration, payloads, logbook, sim::nowNanos).run());
+      outcome =
+          job.run(
+              world -> new Exercise(world, configuration, payloads, logbook, sim::nowNanos).run());
     }
-    Duration time = outcome.time();
-    Tally tally = IntStream.range(0, sim.size()).mapToObj(rank -> Tally.of(sim.counters(rank), sim.injector(rank)::count, time)).reduce(Tally::plus).orElseThrow();
-    return Result.of(configuration, endingOf(outcome), outcome.succeeded() ? "" : outcome.report(), tally, logbook);
+    Duration time =
+        joined.stream()
+            .map(rank -> rank.closedAt().orElse(outcome.time()))
+            .max(Comparator.naturalOrder())
+            .orElse(outcome.time());
+    Tally tally =
+        IntStream.range(0, sim.size())
+            .mapToObj(rank -> Tally.of(sim.counters(rank), sim.injector(rank)::count, time))
+            .reduce(Tally::plus)
+            .orElseThrow();
+    return Result.of(
+        configuration,
+        endingOf(outcome),
+        outcome.succeeded() ? "" : outcome.report(),
+        tally,
+        logbook);
   }
 
   private static Ending endingOf(Outcome outcome) {

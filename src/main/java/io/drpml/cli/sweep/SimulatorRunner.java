@@ -1,11 +1,12 @@
 package io.drpml.cli.sweep;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.drpml.cli.Json;
 import io.drpml.cli.launch.Program;
 import java.io.BufferedReader;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Hands runs to a {@link Simulator} process. Only a process of its own can be stopped when a
@@ -33,7 +34,8 @@ final class SimulatorRunner implements Runner {
         return Json.parse(line.substring(Simulator.ANSWER.length()), Result.class);
       }
     }
-    return Result.unmeasured(Ending.EXITED, "The simulator's process ended with status " + simulator.waitFor() + ".");
+    return Result.unmeasured(
+        Ending.EXITED, "The simulator's process ended with status " + simulator.waitFor() + ".");
   }
 
   @Override

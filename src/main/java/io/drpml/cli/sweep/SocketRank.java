@@ -15,12 +15,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One rank of a run on real sockets. However it ends, it leaves a report in the run's directory. */
+/**
+ * One rank of a run on real sockets. However it ends, it leaves a report in the run's directory.
+ */
 public final class SocketRank {
   static final String RUN = "run.json";
 
+  private static volatile @Nullable Job joined;
   private static volatile @Nullable Result failure;
 
   /** There is a tally if the rank joined its job, and a failure if it threw. */
@@ -35,6 +39,7 @@ public final class SocketRank {
     Path directory = Path.of(arguments[0]);
     Run run = Json.parse(Files.readString(directory.resolve(RUN)), Run.class);
     int rank = Placement.fromEnvironment(System.getenv()).orElseThrow().rank();
+    Job.onJoin(job -> joined = job);
     Runtime.getRuntime().addShutdownHook(new Thread(() -> report(reportFile(directory, rank))));
     try {
       play(run, directory, arguments[1]);
@@ -70,7 +75,10 @@ public final class SocketRank {
   }
 
   private static void report(Path file) {
-    Tally tally = Job.launched().map(job -> Tally.of(job.counters(), job::injected, job.now())).orElse(null);
+    Tally tally =
+        Optional.ofNullable(joined)
+            .map(job -> Tally.of(job.counters(), job::injected, job.closedAt().orElseGet(job::now)))
+            .orElse(null);
     try {
       WholeFile.write(file, Json.line(new Report(tally, failure)));
     } catch (IOException e) {

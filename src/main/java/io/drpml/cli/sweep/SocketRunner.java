@@ -31,16 +31,30 @@ final class SocketRunner implements Runner {
     Path directory = Files.createTempDirectory(scratch, "run");
     Files.writeString(directory.resolve(SocketRank.RUN), Json.line(run));
     Logbook logbook = Logbook.inDirectory(configuration, directory);
-    List<String> options = configuration.workload() == Workload.PROGRAM ? user.jvmOptions() : Program.builtIn(user.jvmOptions(), SocketRank.class).jvmOptions();
+    List<String> options =
+        configuration.workload() == Workload.PROGRAM
+            ? user.jvmOptions()
+            : Program.builtIn(user.jvmOptions(), SocketRank.class).jvmOptions();
     Optional<Launcher.Exit> failure;
     try (Launcher ranks = new Launcher()) {
       launcher = ranks;
-      failure = ranks.run(configuration.ranks(), run.settings(), new Program(options, user.classPath(), SocketRank.class.getName(), List.of(directory.toString(), user.mainClass())));
+      failure =
+          ranks.run(
+              configuration.ranks(),
+              run.settings(),
+              new Program(
+                  options,
+                  user.classPath(),
+                  SocketRank.class.getName(),
+                  List.of(directory.toString(), user.mainClass())));
     }
     List<SocketRank.Report> reports = SocketRank.reportsIn(directory, configuration.ranks());
     MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);
-    Result verdict = failure.map(exit -> explain(exit, reports)).orElse(Result.unmeasured(Ending.OK, ""));
-    return reports.stream().flatMap(report -> Stream.ofNullable(report.tally())).reduce(Tally::plus)
+    Result verdict =
+        failure.map(exit -> explain(exit, reports)).orElse(Result.unmeasured(Ending.OK, ""));
+    return reports.stream()
+        .flatMap(report -> Stream.ofNullable(report.tally()))
+        .reduce(Tally::plus)
         .map(tally -> Result.of(configuration, verdict.ending(), verdict.detail(), tally, logbook))
         .orElse(verdict);
   }
@@ -56,8 +70,12 @@ final class SocketRunner implements Runner {
   /** A rank that lost its peer may only have seen the effect of another's failure. */
   private static Result explain(Launcher.Exit exit, List<SocketRank.Report> reports) {
     if (!exit.explained()) {
-      return Result.unmeasured(Ending.EXITED, "Rank " + exit.rank() + " ended with status " + exit.status() + ".");
+      return Result.unmeasured(
+          Ending.EXITED, "Rank " + exit.rank() + " ended with status " + exit.status() + ".");
     }
-    return reports.stream().flatMap(report -> Stream.ofNullable(report.failure())).min(Comparator.comparing(Result::ending)).orElse(Result.unmeasured(Ending.ERROR, "Rank " + exit.rank() + " failed."));
+    return reports.stream()
+        .flatMap(report -> Stream.ofNullable(report.failure()))
+        .min(Comparator.comparing(Result::ending))
+        .orElse(Result.unmeasured(Ending.ERROR, "Rank " + exit.rank() + " failed."));
   }
 }

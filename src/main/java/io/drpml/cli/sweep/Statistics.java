@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-
 import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
 
 /** The rows of a sweep, summed up over seeds. A configuration is known by its varied values. */
@@ -46,7 +45,16 @@ final class Statistics {
 
   /** A sentence for each outcome but success. */
   List<String> failures() {
-    return outcomes.keySet().stream().filter(examples::containsKey).map(outcome -> outcome + ": " + Text.count(outcomes.getOrDefault(outcome, 0L), "run") + ", such as " + examples.get(outcome)).toList();
+    return outcomes.keySet().stream()
+        .filter(examples::containsKey)
+        .map(
+            outcome ->
+                outcome
+                    + ": "
+                    + Text.count(outcomes.getOrDefault(outcome, 0L), "run")
+                    + ", such as "
+                    + examples.get(outcome))
+        .toList();
   }
 
   long wrongDespiteDefaultChecksum() {
@@ -62,14 +70,24 @@ final class Statistics {
     }
     outcomes.merge(row.text(Row.OUTCOME), 1L, Long::sum);
     if (!row.succeeded()) {
-      examples.putIfAbsent(row.text(Row.OUTCOME), "run " + row.run() + (point.isEmpty() ? "" : " (" + String.join(", ", point) + ")") + ". " + row.text(Row.DETAIL));
+      examples.putIfAbsent(
+          row.text(Row.OUTCOME),
+          "run "
+              + row.run()
+              + (point.isEmpty() ? "" : " (" + String.join(", ", point) + ")")
+              + ". "
+              + row.text(Row.DETAIL));
     }
-    if (row.number(Result.DELIVERED) > 0 && Ascii.equalsIgnoreCase(row.text(Setting.CHECKSUM.name()), Setting.CHECKSUM.defaultText())) {
+    if (row.number(Result.DELIVERED) > 0
+        && Ascii.equalsIgnoreCase(
+            row.text(Setting.CHECKSUM.name()), Setting.CHECKSUM.defaultText())) {
       wrongDespiteDefaultChecksum += (long) row.number(Result.DELIVERED);
     }
   }
 
   private SummaryStatistics sample(List<String> point, Measure measure) {
-    return samples.computeIfAbsent(point, unused -> new EnumMap<>(Measure.class)).computeIfAbsent(measure, unused -> new SummaryStatistics());
+    return samples
+        .computeIfAbsent(point, unused -> new EnumMap<>(Measure.class))
+        .computeIfAbsent(measure, unused -> new SummaryStatistics());
   }
 }

@@ -1,12 +1,16 @@
 package io.drpml.cli.sweep;
 
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.drpml.cli.launch.Program;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -14,10 +18,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
-
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ExecutorCompletionService;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
@@ -35,7 +35,9 @@ public final class Sweep {
   private final Experiment experiment;
   private final String version;
   private final Program user;
-  private final ExecutorService pool = Executors.newCachedThreadPool(new com.google.common.util.concurrent.ThreadFactoryBuilder().setDaemon(true).build());
+  private final ExecutorService pool =
+      Executors.newCachedThreadPool(
+          new ThreadFactoryBuilder().setDaemon(true).build());
   private volatile boolean stopping;
 
   /**
@@ -54,38 +56,58 @@ public final class Sweep {
   }
 
   /** Simulated runs use so many processes at once. Real ones have the machine to themselves. */
-  public Summary run(Path out, Path scratch, int processes) throws IOException, InterruptedException {
-    Manifest manifest = new Manifest(Manifest.FORMAT, version, Preflight.check(experiment, user), experiment);
+  public Summary run(Path out, Path scratch, int processes)
+      throws IOException, InterruptedException {
+    Manifest manifest =
+        new Manifest(Manifest.FORMAT, version, Preflight.check(experiment, user), experiment);
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stopping = true));
     try (Results results = Results.open(out, manifest)) {
       List<Run> all = experiment.runs();
       List<Run> due = all.stream().filter(run -> !results.has(run)).toList();
       try (ProgressBar bar = progressBar(all.size(), all.size() - due.size())) {
-        share(due.stream().filter(run -> run.configuration().simulated()).toList(), processes, () -> new SimulatorRunner(user), results, bar);
-        share(due.stream().filter(run -> !run.configuration().simulated()).toList(), 1, () -> new SocketRunner(user, scratch), results, bar);
+        share(
+            due.stream().filter(run -> run.configuration().simulated()).toList(),
+            processes,
+            () -> new SimulatorRunner(user),
+            results,
+            bar);
+        share(
+            due.stream().filter(run -> !run.configuration().simulated()).toList(),
+            1,
+            () -> new SocketRunner(user, scratch),
+            results,
+            bar);
       }
       results.rewrite();
       Statistics statistics = new Statistics(experiment, results.rows());
       new SweepPage(experiment, version, statistics).write(out);
-      return new Summary(all.size(), all.size() - due.size(), statistics.outcomes(), statistics.wrongDespiteDefaultChecksum());
+      return new Summary(
+          all.size(),
+          all.size() - due.size(),
+          statistics.outcomes(),
+          statistics.wrongDespiteDefaultChecksum());
     } finally {
       pool.shutdownNow();
     }
   }
 
-  private void share(List<Run> runs, int lanes, Supplier<Runner> runners, Results results, ProgressBar bar) throws IOException, InterruptedException {
+  private void share(
+      List<Run> runs, int lanes, Supplier<Runner> runners, Results results, ProgressBar bar)
+      throws IOException, InterruptedException {
     Queue<Run> waiting = new ConcurrentLinkedQueue<>(runs);
     ExecutorCompletionService<Boolean> ended = new ExecutorCompletionService<>(pool);
     for (int lane = 0; lane < lanes; lane++) {
-      var unused = ended.submit(() -> {
-        try (Runner runner = runners.get()) {
-          for (Run run = waiting.poll(); run != null; run = waiting.poll()) {
-            results.add(Row.of(version, run, runWithinLimit(runner, run)));
-            bar.step();
-          }
-        }
-        return true;
-      });
+      var unused =
+          ended.submit(
+              () -> {
+                try (Runner runner = runners.get()) {
+                  for (Run run = waiting.poll(); run != null; run = waiting.poll()) {
+                    results.add(Row.of(version, run, runWithinLimit(runner, run)));
+                    bar.step();
+                  }
+                }
+                return true;
+              });
     }
     for (int lane = 0; lane < lanes; lane++) {
       try {
@@ -96,7 +118,8 @@ public final class Sweep {
     }
   }
 
-  private Result runWithinLimit(Runner runner, Run run) throws ExecutionException, InterruptedException {
+  private Result runWithinLimit(Runner runner, Run run)
+      throws ExecutionException, InterruptedException {
     Future<Result> attempt = pool.submit(() -> runner.run(run));
     try {
       Result result = attempt.get(experiment.wallLimit().toNanos(), TimeUnit.NANOSECONDS);
@@ -107,7 +130,9 @@ public final class Sweep {
     } catch (TimeoutException e) {
       attempt.cancel(true);
       runner.close();
-      return Result.unmeasured(Ending.TIME_LIMIT, "The run was stopped after " + experiment.timeLimit() + "; see --time-limit.");
+      return Result.unmeasured(
+          Ending.TIME_LIMIT,
+          "The run was stopped after " + experiment.timeLimit() + "; see --time-limit.");
     } finally {
       // What happens to a run while the sweep is being stopped is not its outcome.
       while (stopping) {
@@ -116,7 +141,8 @@ public final class Sweep {
     }
   }
 
-  /** In a log, each state of the bar has a line of its own. */
+  /** In a log, each state of the bar has a line of its own; JDKs 22 to 24 take it for a terminal. */
+  @SuppressWarnings("SystemConsoleNull")
   private static ProgressBar progressBar(int runs, int done) {
     boolean watched = System.console() != null;
     return new ProgressBarBuilder()
@@ -125,12 +151,14 @@ public final class Sweep {
         .startsFrom(done, Duration.ZERO)
         .setStyle(ProgressBarStyle.ASCII)
         .setUpdateIntervalMillis(watched ? TERMINAL_UPDATE_MILLIS : LOG_UPDATE_MILLIS)
-        .setConsumer(new DelegatingProgressBarConsumer(line -> System.err.print(line + (watched ? "\r" : "\n")), BAR_WIDTH) {
-          @Override
-          public void close() {
-            System.err.print(watched ? "\n" : "");
-          }
-        })
+        .setConsumer(
+            new DelegatingProgressBarConsumer(
+                line -> System.err.print(line + (watched ? "\r" : "\n")), BAR_WIDTH) {
+              @Override
+              public void close() {
+                System.err.print(watched ? "\n" : "");
+              }
+            })
         .build();
   }
 }

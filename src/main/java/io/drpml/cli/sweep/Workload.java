@@ -18,13 +18,17 @@ enum Workload {
   static Workload named(String name) {
     List<String> words = Arrays.stream(values()).map(Words::wordFor).toList();
     if (!words.contains(Ascii.toLowerCase(name))) {
-      throw new IllegalArgumentException("Unknown workload '%s'. Did you mean '%s'?".formatted(name, Settings.nearest(name, words)));
+      throw new IllegalArgumentException(
+          "Unknown workload '%s'. Did you mean '%s'?"
+              .formatted(name, Settings.nearest(name, words)));
     }
     return valueOf(Ascii.toUpperCase(name));
   }
 
   /** How many messages a run times and checks. */
   long deliveries(Configuration configuration) {
-    return this == PROGRAM ? 0 : (this == PINGPONG ? 2L : 1L) * configuration.messages() * (configuration.ranks() - 1);
+    return this == PROGRAM
+        ? 0
+        : (this == PINGPONG ? 2L : 1L) * configuration.messages() * (configuration.ranks() - 1);
   }
 }

@@ -1,5 +1,11 @@
 package io.drpml.cli.sweep;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import io.drpml.cli.page.Axis;
+import io.drpml.cli.page.LinePlot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,15 +14,10 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import static org.assertj.core.api.Assertions.within;
-import io.drpml.cli.page.Axis;
-import io.drpml.cli.page.LinePlot;
 
 class ResultsTest {
-  private static final Experiment EXPERIMENT = ExperimentTest.varying(3, Map.of("seed", "-1"), "loss=1%,0%,50%");
+  private static final Experiment EXPERIMENT =
+      ExperimentTest.varying(3, Map.of("seed", "-1"), "loss=1%,0%,50%");
 
   @TempDir Path directory;
 
@@ -25,7 +26,10 @@ class ResultsTest {
   }
 
   private static Row row(int run, String detail, double goodput) {
-    return Row.of("1.0", EXPERIMENT.runs().get(run), new Result(Ending.OK, detail, Map.of(Result.GOODPUT, goodput)));
+    return Row.of(
+        "1.0",
+        EXPERIMENT.runs().get(run),
+        new Result(Ending.OK, detail, Map.of(Result.GOODPUT, goodput)));
   }
 
   @Test
@@ -53,9 +57,13 @@ class ResultsTest {
     }
     String before = Files.readString(csv);
 
-    assertThatThrownBy(() -> open(ExperimentTest.varying(3, Map.of("seed", "-1"), "loss=1%,0%,5%"))).hasMessageContainingAll("different experiment", "--vary loss=1%,0%,50%");
-    assertThatThrownBy(() -> open(EXPERIMENT.withSeeds(2))).hasMessageContaining("different experiment");
-    assertThatThrownBy(() -> Results.open(directory, new Manifest(Manifest.FORMAT, "1.1", "", EXPERIMENT))).hasMessageContaining("drpml 1.0");
+    assertThatThrownBy(() -> open(ExperimentTest.varying(3, Map.of("seed", "-1"), "loss=1%,0%,5%")))
+        .hasMessageContainingAll("different experiment", "--vary loss=1%,0%,50%");
+    assertThatThrownBy(() -> open(EXPERIMENT.withSeeds(2)))
+        .hasMessageContaining("different experiment");
+    assertThatThrownBy(
+            () -> Results.open(directory, new Manifest(Manifest.FORMAT, "1.1", "", EXPERIMENT)))
+        .hasMessageContaining("drpml 1.0");
     assertThat(csv).hasContent(before);
 
     Files.writeString(csv, before + "1,2\n");
@@ -75,7 +83,9 @@ class ResultsTest {
 
   @Test
   void aPlotShowsStudentsIntervalsInTheOrderOfItsAxisAndTheIdeal() {
-    Statistics statistics = new Statistics(EXPERIMENT, Stream.of(row(0, "", 1), row(3, "", 2), row(6, "", 3), row(1, "", 7)));
+    Statistics statistics =
+        new Statistics(
+            EXPERIMENT, Stream.of(row(0, "", 1), row(3, "", 2), row(6, "", 3), row(1, "", 7)));
 
     LinePlot plot = new Plots(EXPERIMENT.varied(), statistics).of(Measure.GOODPUT, List.of());
 
@@ -84,13 +94,19 @@ class ResultsTest {
     // t is 4.303 for two degrees of freedom, and the sample's deviation is 1.
     assertThat(points.get(1).high()).isCloseTo(2 + 4.303 / Math.sqrt(3), within(0.001));
     assertThat(plot.series().get(1).name()).isEqualTo("ideal");
-    assertThat(plot.svg()).contains("Goodput (MB/s)", "logarithmic but for 0").doesNotContain("NaN");
+    assertThat(plot.svg())
+        .contains("Goodput (MB/s)", "logarithmic but for 0")
+        .doesNotContain("NaN");
   }
 
   @Test
   void quantitiesAreSpacedByValueAndOtherValuesAreCategories() {
-    assertThat(Scale.of(Varied.parse("size=512,1KiB")).marks()).extracting(Axis.Mark::at).containsExactly(512.0, 1024.0);
-    assertThat(Scale.of(Varied.parse("delay=0,1us,1ms")).marks()).extracting(Axis.Mark::at).containsExactly(2.0, 3.0, 6.0);
+    assertThat(Scale.of(Varied.parse("size=512,1KiB")).marks())
+        .extracting(Axis.Mark::at)
+        .containsExactly(512.0, 1024.0);
+    assertThat(Scale.of(Varied.parse("delay=0,1us,1ms")).marks())
+        .extracting(Axis.Mark::at)
+        .containsExactly(2.0, 3.0, 6.0);
     assertThat(Scale.of(Varied.parse("checksum=none,crc32c")).categorical()).isTrue();
   }
 }
