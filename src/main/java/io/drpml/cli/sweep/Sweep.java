@@ -36,8 +36,7 @@ public final class Sweep {
   private final String version;
   private final Program user;
   private final ExecutorService pool =
-      Executors.newCachedThreadPool(
-          new ThreadFactoryBuilder().setDaemon(true).build());
+      Executors.newCachedThreadPool(new ThreadFactoryBuilder().setDaemon(true).build());
   private volatile boolean stopping;
 
   /**
@@ -141,7 +140,9 @@ public final class Sweep {
     }
   }
 
-  /** In a log, each state of the bar has a line of its own; JDKs 22 to 24 take it for a terminal. */
+  /**
+   * In a log, each state of the bar has a line of its own; JDKs 22 to 24 take it for a terminal.
+   */
   @SuppressWarnings("SystemConsoleNull")
   private static ProgressBar progressBar(int runs, int done) {
     boolean watched = System.console() != null;
