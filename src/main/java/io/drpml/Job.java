@@ -34,6 +34,7 @@ import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's membership of a job.
@@ -49,6 +50,8 @@ public final class Job implements AutoCloseable {
   /** A launcher gives a process one place, which cannot be taken twice. */
   private static final AtomicBoolean PLACE_TAKEN = new AtomicBoolean();
 
+  private static volatile Consumer<Job> joinListener = job -> {};
+
   private final Settings settings;
   private final String id;
   private final Hosts hosts;
@@ -60,6 +63,7 @@ public final class Job implements AutoCloseable {
   private final Supplier<Duration> clock;
   private final IntConsumer exit;
   private final Runnable leave;
+  private volatile @Nullable Duration closeTime;
 
   private Job(SimProcess process, Settings defaults) {
     world = process.join(defaults);
@@ -117,7 +121,7 @@ public final class Job implements AutoCloseable {
   public static Job join(Settings defaults) {
     Optional<SimProcess> simulated = SimProcess.current();
     if (simulated.isPresent()) {
-      return new Job(simulated.get(), defaults);
+      return announce(new Job(simulated.get(), defaults));
     }
     return joinIgnoringVariables(defaults.withEnvironment(System.getenv()));
   }
@@ -146,11 +150,24 @@ public final class Job implements AutoCloseable {
               settings,
               UnaryOperator.identity());
       Signals.handle(Signals.STATUS, () -> System.err.println(job.describe()));
-      return job;
+      return announce(job);
     } catch (RuntimeException e) {
       sockets.close();
       throw e;
     }
+  }
+
+  /**
+   * For a tool that wraps a program: the listener gets each launched or simulated rank of this JVM
+   * as it joins. It replaces the one before.
+   */
+  public static void onJoin(Consumer<Job> listener) {
+    joinListener = requireNonNull(listener, "listener");
+  }
+
+  private static Job announce(Job job) {
+    joinListener.accept(job);
+    return job;
   }
 
   /** Makes all ranks of a job in this JVM, on real loopback sockets. Each must be closed. */
@@ -193,6 +210,11 @@ public final class Job implements AutoCloseable {
   /** The time since this rank joined; in the simulator, virtual time. */
   public Duration now() {
     return clock.get();
+  }
+
+  /** What {@link #now} was when {@link #close} was first called. */
+  public Optional<Duration> closedAt() {
+    return Optional.ofNullable(closeTime);
   }
 
   /** The name of the host that a rank of the world runs on. */
@@ -273,6 +295,7 @@ public final class Job implements AutoCloseable {
    */
   @Override
   public void close() {
+    closeTime = closedAt().orElseGet(clock);
     leave.run();
   }
 }

@@ -29,6 +29,7 @@ import picocli.CommandLine.ParameterException;
       BenchCommand.class,
       SimCommand.class,
       ReplayCommand.class,
+      SweepCommand.class,
       InfoCommand.class,
       ClasspathCommand.class,
       CompletionCommand.class

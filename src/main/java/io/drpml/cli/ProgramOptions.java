@@ -1,11 +1,11 @@
 package io.drpml.cli;
 
 import io.drpml.Settings;
+import io.drpml.cli.page.Text;
 import io.drpml.cli.sim.Task;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import picocli.CommandLine.Option;
 
 /** The options of the commands that may test a program in the simulator. */
@@ -36,8 +36,6 @@ final class ProgramOptions {
       words.add("--");
     }
     words.addAll(program);
-    return words.stream()
-        .map(word -> word.matches("[\\w./:=+-]+") ? word : "'" + word.replace("'", "'\\''") + "'")
-        .collect(Collectors.joining(" "));
+    return Text.shellWords(words);
   }
 }

@@ -15,9 +15,9 @@ class UsageTest {
       delimiter = '|',
       quoteCharacter = '"',
       value = {
-        "sock | 'sock'. The commands are soak, report, run, bench, sim, replay, info, classpath",
+        "sock | 'sock'. The commands are soak, report, run, bench, sim, replay, sweep, info, classpath",
         "soak,--bogus | Unknown option: '--bogus'. The options are --ranks, --duration,",
-        "soak,--set,nope=1 | Unknown setting 'nope'. The settings are transport,",
+        "soak,--set,nope=1 | Unknown setting 'nope'. Did you mean",
         "soak,--set,eager_limit | should be in KEY=VALUE format",
         "soak,--faults,lose 5% | 'lose' is not a fault; the faults are partition, loss,",
         "soak,--faults,loss 150% | '150%' is not a rate from 0% to 100%",
