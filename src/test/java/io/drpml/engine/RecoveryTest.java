@@ -86,6 +86,19 @@ class RecoveryTest {
   }
 
   @Test
+  void aBurstThatSwallowsTwentyProbesCostsOnlyMilliseconds() {
+    Simulation sim = Simulation.ofRanks(2).build();
+    sim.transfer(0, 1, patterned(8));
+    sim.assertNothingRetained();
+    IntStream.range(0, 20).forEach(i -> sim.link(0, 1).dropOnce(frame -> true));
+
+    sim.transfer(0, 1, patterned(8));
+
+    assertThat(sim.link(0, 1).faultsApplied()).isEqualTo(20);
+    assertThat(sim.now()).isLessThan(Duration.ofMillis(10));
+  }
+
+  @Test
   void ourOwnPauseIsNotTakenForLoss() {
     Simulation sim = Simulation.ofRanks(2).build();
     sim.world(0).send(buffer(20_000), 1, 0);

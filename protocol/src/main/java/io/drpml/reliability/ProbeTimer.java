@@ -1,6 +1,6 @@
 package io.drpml.reliability;
 
-import com.google.common.primitives.Ints;
+import java.util.stream.DoubleStream;
 
 /** When to ask again, because no ACK has come for what was sent last. */
 final class ProbeTimer {
@@ -17,6 +17,16 @@ final class ProbeTimer {
 
   /** On a lossy link a few probes in a row can be lost with nothing else amiss. */
   private static final int STEADY_PROBES = 3;
+
+  /**
+   * Slower than doubling, because a burst of loss may last for so many frames and not for so long,
+   * and then only further probes end it. The 55 steps lead from the least interval to the ceiling.
+   */
+  private static final double[] BACK_OFF =
+      DoubleStream.iterate(1, factor -> factor * 7 / 6).limit(55).toArray();
+
+  /** An interval this long comes after some 170 ms without an answer. */
+  private static final long SILENT_INTERVAL_NANOS = 25_000_000;
 
   private long answerNanos;
   private long startNanos;
@@ -64,14 +74,17 @@ final class ProbeTimer {
 
   /** Whether the silence has lasted so long that nothing known about the path still holds. */
   boolean isSilent() {
-    return unanswered > STEADY_PROBES && intervalNanos(unanswered) >= MAX_BACKOFF_NANOS;
+    return unanswered > STEADY_PROBES && intervalNanos(unanswered) >= SILENT_INTERVAL_NANOS;
   }
 
   /** How long to wait after this many tries that had no answer. */
   long intervalNanos(int tries) {
     long steady =
         Math.max(MIN_INTERVAL_NANOS, 2 * (answerNanos == 0 ? FIRST_ANSWER_NANOS : answerNanos));
-    int doublings = Ints.constrainToRange(tries - STEADY_PROBES + 1, 0, 16);
-    return Math.max(steady, Math.min(MAX_BACKOFF_NANOS, steady << doublings));
+    if (tries < STEADY_PROBES) {
+      return steady;
+    }
+    double factor = BACK_OFF[Math.min(tries - STEADY_PROBES + 1, BACK_OFF.length - 1)];
+    return Math.max(steady, Math.min(MAX_BACKOFF_NANOS, (long) (factor * (double) steady)));
   }
 }
