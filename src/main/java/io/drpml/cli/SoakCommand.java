@@ -99,10 +99,13 @@ final class SoakCommand implements Callable<Integer> {
             metricsAddress(),
             failOnCorruption,
             json);
-    Optional<Placement> placed =
-        ranks == null ? Placement.fromEnvironment(System.getenv()) : Optional.empty();
-    if (placed.isPresent()) {
+    Optional<Placement> placed = Placement.fromEnvironment(System.getenv());
+    if (placed.isPresent() && ranks == null) {
       return SoakRank.runHere(plan, job.settingsAsRank(placed.get().size()));
+    }
+    if (placed.isPresent() && placed.get().size() > 1) {
+      System.err.println(
+          "drpml: with -n, each task soaks its own loopback. To soak the network between them, leave -n out.");
     }
     int size = Objects.requireNonNullElse(ranks, DEFAULT_RANKS);
     Settings settings = job.settings(size);

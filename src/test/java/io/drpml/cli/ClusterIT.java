@@ -82,6 +82,23 @@ class ClusterIT {
   }
 
   @Test
+  void aNodeThatIsCutOffLeavesTheSummaryToTheMajority() throws Exception {
+    Drpml.Outcome outcome =
+        onCluster(
+            """
+        ip netns exec n1 nft 'add table ip cut; add chain ip cut in { type filter hook input priority 0; }; add rule ip cut in meta l4proto udp drop;
+          add chain ip cut out { type filter hook output priority 0; }; add rule ip cut out meta l4proto udp drop'
+        """
+                + "srun -N4 --mpi=pmi2 --kill-on-bad-exit=0 "
+                + SOAK
+                + "--duration 0s --set peer.timeout=5s");
+
+    assertThat(outcome.status()).isEqualTo(ExitStatus.LOST_PEER);
+    assertThat(outcome.out()).hasLineCount(1).contains("\"lost_ranks\":[0]");
+    assertThat(outcome.err()).contains("\"lost_ranks\":[1,2,3]");
+  }
+
+  @Test
   void aProgramJoinsUnderOpenMpisLauncherAndUnderPmi() throws Exception {
     Drpml.Outcome outcome =
         onCluster(

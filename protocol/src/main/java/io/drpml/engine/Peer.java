@@ -124,10 +124,14 @@ final class Peer implements Inlet {
   }
 
   void fail(String whatHappened, String advice) {
+    fail(whatHappened, advice, false);
+  }
+
+  void fail(String whatHappened, String advice, boolean gone) {
     failed = true;
     if (ending == null) {
       end(whatHappened, advice);
-      engine.failures.add(new RankFailure(rank, engine.hosts.nameOf(rank), whatHappened));
+      engine.failures.add(new RankFailure(rank, engine.hosts.nameOf(rank), whatHappened, gone));
     }
   }
 

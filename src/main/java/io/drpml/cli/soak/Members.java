@@ -93,8 +93,11 @@ final class Members {
     return finished.cardinality() == control.size() - 1;
   }
 
-  @Nullable Integer nextAsker() {
-    return askers.pollFirst();
+  /** A rank may ask again before the last ACKs of its round are here; it then waits for those. */
+  @Nullable Integer nextAsker(BitSet busy) {
+    Integer next = askers.stream().filter(asker -> !busy.get(asker)).findFirst().orElse(null);
+    askers.remove(next);
+    return next;
   }
 
   /** Returns false if the other rank turns out to be lost. */

@@ -4,9 +4,14 @@ import io.drpml.Communicator;
 import io.drpml.MessageBuffer;
 import io.drpml.Request;
 import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** The soak's messages to one rank. A message's tag is its place in the round. */
+/**
+ * The soak's messages to one rank, a round at a time. A message's tag is its place in the round.
+ */
 final class Outflow {
   /** The tag of the empty message that ends a round; by it, a missing message is not a hang. */
   static final int END_OF_ROUND = Traffic.ROUND_MESSAGES;
@@ -14,6 +19,9 @@ final class Outflow {
   private final Communicator world;
   private final Traffic traffic;
   private final int destination;
+  private final Deque<Request> started = new ArrayDeque<>();
+  private List<Traffic.Message> round = List.of();
+  private int tag;
   private long nextSequence;
 
   Outflow(Communicator world, Traffic traffic, int destination) {
@@ -22,24 +30,29 @@ final class Outflow {
     this.destination = destination;
   }
 
-  /** Adds the requests that are still to be waited for. */
-  void sendRound(List<Request> pending) {
-    List<Traffic.Message> round = traffic.round(world.rank(), destination, nextSequence);
-    for (int tag = 0; tag < round.size(); tag++) {
-      Traffic.Message message = round.get(tag);
-      ByteBuffer payload = traffic.payload(world.rank(), destination, nextSequence++);
-      MessageBuffer data =
-          MessageBuffer.of(
-              message.onHeap()
-                  ? ByteBuffer.allocate(message.bytes()).put(payload).flip()
-                  : payload);
-      switch (message.mode()) {
-        case ISEND -> pending.add(world.isend(data, destination, tag));
-        case ISSEND -> pending.add(world.issend(data, destination, tag));
-        case SEND -> world.send(data, destination, tag);
-        case SSEND -> world.ssend(data, destination, tag);
+  void beginRound() {
+    round = traffic.round(world.rank(), destination, nextSequence);
+    tag = 0;
+  }
+
+  /** Starts sends up to one that goes alone, unless some are still under way. */
+  void startMore() {
+    for (boolean more = started.isEmpty(); more && tag <= round.size(); tag++) {
+      if (tag == round.size()) {
+        started.addLast(world.isend(MessageBuffer.empty(), destination, END_OF_ROUND));
+      } else {
+        Traffic.Message message = round.get(tag);
+        ByteBuffer payload = traffic.payload(world.rank(), destination, nextSequence++);
+        ByteBuffer data =
+            message.onHeap() ? ByteBuffer.allocate(message.bytes()).put(payload).flip() : payload;
+        started.addLast(world.isend(MessageBuffer.of(data), destination, tag, message.mode()));
+        more = !message.holdsBackNext();
       }
     }
-    pending.add(world.isend(MessageBuffer.empty(), destination, END_OF_ROUND));
+  }
+
+  /** Null when none is left. */
+  @Nullable Request takeStarted() {
+    return started.pollFirst();
   }
 }

@@ -2,8 +2,7 @@ package io.drpml.cli.soak;
 
 import io.drpml.Communicator;
 import io.drpml.Request;
-import java.util.ArrayList;
-import java.util.Iterator;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -14,7 +13,7 @@ final class Outflows {
   private final Agenda agenda;
   private final Members members;
   private final List<Outflow> byDestination;
-  private int rounds;
+  private final BitSet busy = new BitSet();
   private long sendsEnded;
 
   Outflows(Communicator world, Traffic traffic, Agenda agenda, Members members) {
@@ -27,7 +26,7 @@ final class Outflows {
   }
 
   boolean isIdle() {
-    return rounds == 0;
+    return busy.isEmpty();
   }
 
   long sendsEnded() {
@@ -36,30 +35,32 @@ final class Outflows {
 
   void startRounds() {
     for (Integer destination;
-        rounds < ROUNDS_AT_ONCE && (destination = members.nextAsker()) != null; ) {
+        busy.cardinality() < ROUNDS_AT_ONCE && (destination = members.nextAsker(busy)) != null; ) {
       start(destination);
     }
   }
 
   private void start(int destination) {
-    List<Request> sends = new ArrayList<>();
-    members.attempt(destination, () -> byDestination.get(destination).sendRound(sends));
-    rounds++;
-    follow(destination, sends.iterator());
+    busy.set(destination);
+    byDestination.get(destination).beginRound();
+    follow(destination);
   }
 
-  private void follow(int destination, Iterator<Request> sends) {
-    if (!sends.hasNext()) {
-      rounds--;
+  private void follow(int destination) {
+    Outflow outflow = byDestination.get(destination);
+    members.attempt(destination, outflow::startMore);
+    Request send = outflow.takeStarted();
+    if (send == null) {
+      busy.clear(destination);
+
       return;
     }
-    Request send = sends.next();
     agenda.when(
         send,
         () -> {
           sendsEnded++;
           members.attempt(destination, send::await);
-          follow(destination, sends);
+          follow(destination);
         });
   }
 }

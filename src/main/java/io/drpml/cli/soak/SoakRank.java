@@ -25,11 +25,12 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -38,11 +39,16 @@ import org.slf4j.LoggerFactory;
 public final class SoakRank {
   private final SoakPlan plan;
   private final PrintStream log;
-  private final Consumer<Summary> teller;
+  private final Teller teller;
   private volatile boolean stopAsked;
 
-  /** Only the rank that speaks for the job calls the teller. */
-  SoakRank(SoakPlan plan, PrintStream log, Consumer<Summary> teller) {
+  /** Takes the summary of the lowest rank that is left, as far as that rank can tell. */
+  interface Teller {
+    /** A minority has lost touch with more ranks than it has, and they may speak for themselves. */
+    void tell(Summary summary, boolean minority);
+  }
+
+  SoakRank(SoakPlan plan, PrintStream log, Teller teller) {
     this.plan = plan;
     this.log = log;
     this.teller = teller;
@@ -53,15 +59,21 @@ public final class SoakRank {
     SoakPlan plan = Json.parse(arguments[0], SoakPlan.class);
     SoakRank rank =
         new SoakRank(
-            plan, inUtf8(System.err), summary -> leave(summary, plan, Path.of(arguments[1])));
-    RankMain.exitExplained(rank.joinAndRun(Settings.defaults().withEnvironment(System.getenv())));
+            plan,
+            inUtf8(System.err),
+            (summary, minority) -> leave(summary, plan, Path.of(arguments[1])));
+    RankMain.exitExplained(
+        rank.joinAndRun(Settings.defaults().withEnvironment(System.getenv()), false));
   }
 
   /** As a rank that a scheduler has started. Returns its exit status. */
   public static int runHere(SoakPlan plan, Settings settings) {
     return new SoakRank(
-            plan, inUtf8(System.err), summary -> inUtf8(System.out).println(format(summary, plan)))
-        .joinAndRun(settings);
+            plan,
+            inUtf8(System.err),
+            (summary, minority) ->
+                inUtf8(minority ? System.err : System.out).println(format(summary, plan)))
+        .joinAndRun(settings, true);
   }
 
   /** Each side of a partition leaves a summary. The side that lost the fewest ranks knows most. */
@@ -76,7 +88,8 @@ public final class SoakRank {
     }
   }
 
-  private int joinAndRun(Settings settings) {
+  /** A launched rank may get each signal twice, and leaves it to its launcher to insist. */
+  private int joinAndRun(Settings settings, boolean obeysSecondSignal) {
     Job job;
     try {
       job = Job.joinIgnoringVariables(settings);
@@ -84,8 +97,17 @@ public final class SoakRank {
       return complain(
           e, e instanceof PeerFailedException ? ExitStatus.LOST_PEER : ExitStatus.BAD_USAGE);
     }
-    Signals.handle("TERM", () -> stopAsked = true);
-    Signals.handle("INT", () -> stopAsked = true);
+    AtomicBoolean signalled = new AtomicBoolean();
+    for (String signal : List.of("TERM", "INT")) {
+      Signals.handle(
+          signal,
+          () -> {
+            stopAsked = true;
+            if (signalled.getAndSet(true) && obeysSecondSignal) {
+              job.abort(ExitStatus.LOST_PEER);
+            }
+          });
+    }
     TimeLimit.watch(
         System.getenv(),
         job.world().rank() == 0,
@@ -118,7 +140,8 @@ public final class SoakRank {
       Soak soak = new Soak(job, plan, ledger, log);
       Summary summary = soak.run(() -> stopAsked);
       if (summary.isToldBy(job.world().rank())) {
-        teller.accept(summary);
+        long silent = job.failures().stream().filter(failure -> !failure.gone()).count();
+        teller.tell(summary, silent > job.world().size() - summary.lostRanks().size());
       }
       close(job);
       recorder.ifPresent(
@@ -126,7 +149,7 @@ public final class SoakRank {
               records.finish(
                   ledger.sample(), soak.wasStopped() ? Ending.STOPPED : Ending.FINISHED, ""));
       return summary.exitStatus();
-    } catch (IOException | RuntimeException e) {
+    } catch (RuntimeException e) {
       recorder.ifPresent(
           records ->
               records.finish(ledger.sample(), Ending.FAILED, String.valueOf(e.getMessage())));
@@ -157,7 +180,7 @@ public final class SoakRank {
   }
 
   /** The ranks of a host take consecutive ports. */
-  private @Nullable MetricsEndpoint serveMetrics(Job job, Ledger ledger) throws IOException {
+  private @Nullable MetricsEndpoint serveMetrics(Job job, Ledger ledger) {
     if (plan.metrics() == null) {
       return null;
     }
@@ -167,8 +190,14 @@ public final class SoakRank {
         IntStream.range(0, rank)
             .filter(other -> job.hostOf(other).equals(job.hostOf(rank)))
             .count();
-    return new MetricsEndpoint(
-        new InetSocketAddress(first.getHost(), first.getPort() + (int) before), ledger::sample);
+    try {
+      return new MetricsEndpoint(
+          new InetSocketAddress(first.getHost(), first.getPort() + (int) before), ledger::sample);
+    } catch (IOException e) {
+      log.println(
+          "drpml: rank " + rank + ": " + e.getMessage() + ". The soak goes on without them.");
+      return null;
+    }
   }
 
   private static void close(Job job) {

@@ -61,7 +61,9 @@ record Summary(
     lines.add(
         format(
             "Soak %s: %d %s over %s for %.1f s",
-            exitStatus() == ExitStatus.OK ? "passed" : "FAILED",
+            exitStatus() != ExitStatus.OK
+                ? "FAILED"
+                : totals.failedPaths().isEmpty() ? "passed" : "passed, but with a dead path",
             ranks,
             ranks == 1 ? "rank" : "ranks",
             transport,

@@ -1,6 +1,7 @@
 package io.drpml.cli.soak;
 
 import com.google.common.primitives.Longs;
+import io.drpml.SendMode;
 import io.drpml.faultinject.check.Payloads;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -22,15 +23,8 @@ final class Traffic {
   private final Payloads payloads;
   private final long roundBytes;
 
-  /** How a message is sent. The blocking sends wait before the next one starts. */
-  enum Mode {
-    ISEND,
-    ISSEND,
-    SEND,
-    SSEND
-  }
-
-  record Message(int bytes, Mode mode, boolean onHeap) {}
+  /** The next message may be held back until this one is done, as after a blocking send. */
+  record Message(int bytes, SendMode mode, boolean holdsBackNext, boolean onHeap) {}
 
   Traffic(long seed, SoakPlan plan) {
     boolean incast = plan.pattern() == TrafficPattern.INCAST;
@@ -56,10 +50,11 @@ final class Traffic {
   Message message(int source, int destination, long sequence) {
     SplittableRandom random = payloads.randomFor(source, destination, sequence);
     int bytes = sizes.draw(random);
-    int draw = random.nextInt(100);
-    Mode mode =
-        draw < 70 ? Mode.ISEND : draw < 90 ? Mode.ISSEND : draw < 98 ? Mode.SEND : Mode.SSEND;
-    return new Message(bytes, mode, bytes <= 1 << 20 && random.nextBoolean());
+    return new Message(
+        bytes,
+        random.nextInt(5) == 0 ? SendMode.SYNCHRONOUS : SendMode.STANDARD,
+        random.nextInt(10) == 0,
+        bytes <= 1 << 20 && random.nextBoolean());
   }
 
   ByteBuffer payload(int source, int destination, long sequence) {

@@ -181,7 +181,9 @@ class SoakTest {
       int size, SoakPlan plan, Settings settings, UnaryOperator<Transport> decorator)
       throws Exception {
     List<Summary> told = new CopyOnWriteArrayList<>();
-    SoakRank rank = new SoakRank(plan, new PrintStream(log, true, UTF_8), told::add);
+    SoakRank rank =
+        new SoakRank(
+            plan, new PrintStream(log, true, UTF_8), (summary, minority) -> told.add(summary));
     LocalJobs.run(
         size, settings, decorator, job -> worstStatus.accumulateAndGet(rank.run(job), Math::max));
     assertThat(told).hasSize(1);
