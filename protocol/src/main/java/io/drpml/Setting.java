@@ -1,5 +1,13 @@
 package io.drpml;
 
+import static io.drpml.SettingKinds.choice;
+import static io.drpml.SettingKinds.count;
+import static io.drpml.SettingKinds.flag;
+import static io.drpml.SettingKinds.mechanism;
+import static io.drpml.SettingKinds.number;
+import static io.drpml.SettingKinds.size;
+import static io.drpml.SettingKinds.time;
+
 import com.google.common.base.Ascii;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -312,11 +320,11 @@ public final class Setting<T> {
   private final Function<String, T> parser;
   private final List<String> choices;
 
-  private Setting(String name, String defaultText, String help, Function<String, T> parser) {
+  Setting(String name, String defaultText, String help, Function<String, T> parser) {
     this(name, defaultText, help, parser, List.of());
   }
 
-  private Setting(
+  Setting(
       String name,
       String defaultText,
       String help,
@@ -362,41 +370,5 @@ public final class Setting<T> {
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException("Bad value for " + name + ": " + e.getMessage(), e);
     }
-  }
-
-  private static Setting<String> choice(String name, String help, String... choices) {
-    return new Setting<>(name, choices[0], help, text -> Values.oneOf(text, choices));
-  }
-
-  private static Setting<Boolean> flag(String name, boolean byDefault, String help) {
-    return new Setting<>(
-        name,
-        String.valueOf(byDefault),
-        help,
-        text -> Values.oneOf(text, "true", "false").equals("true"));
-  }
-
-  private static Setting<Long> number(
-      String name, String defaultText, long min, long max, String help) {
-    return new Setting<>(name, defaultText, help, text -> Values.wholeNumber(text, min, max));
-  }
-
-  private static Setting<Integer> count(
-      String name, String defaultText, int min, int max, String help) {
-    return new Setting<>(name, defaultText, help, text -> (int) Values.wholeNumber(text, min, max));
-  }
-
-  private static Setting<Integer> size(
-      String name, String defaultText, String min, String max, String help) {
-    return new Setting<>(name, defaultText, help, text -> Values.size(text, min, max));
-  }
-
-  private static Setting<Duration> time(String name, String defaultText, String min, String help) {
-    return new Setting<>(name, defaultText, help, text -> Values.time(text, min));
-  }
-
-  private static Setting<String> mechanism(String name, String help, String... builtIn) {
-    List<String> names = List.of(builtIn);
-    return new Setting<>(name, builtIn[0], help, text -> Values.mechanism(text, names), names);
   }
 }
