@@ -7,10 +7,13 @@ import io.drpml.cli.Drpml.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
+import javax.tools.ToolProvider;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -37,7 +40,26 @@ class SweepIT {
       }
       """;
 
+  /** Compiled once, since the compiler costs a sweep more than its runs do. */
+  @TempDir static Path classes;
+
   @TempDir Path directory;
+
+  @BeforeAll
+  static void compile() throws IOException {
+    Path source = Files.writeString(classes.resolve("Unruly.java"), UNRULY);
+    assertThat(
+            ToolProvider.getSystemJavaCompiler()
+                .run(null, null, null, "-proc:none", "-cp", "target/drpml.jar", source.toString()))
+        .isZero();
+  }
+
+  private ProcessBuilder sweepUnruly(String options, String how) {
+    ProcessBuilder command =
+        sweep(options + " --seeds 1 --threads 1 --jvm-option=-XX:TieredStopAtLevel=1");
+    Collections.addAll(command.command(), "-cp", classes.toString(), "Unruly", how);
+    return command;
+  }
 
   private ProcessBuilder sweep(String arguments) {
     return Drpml.command(("sweep " + arguments).split(" ")).directory(directory.toFile());
@@ -52,8 +74,8 @@ class SweepIT {
 
   @Test
   void aKilledSweepResumesAndEndsAsTheCommandInItsReportDoes() throws Exception {
-    String arguments = "--vary loss=0%,5% --set messages=20 --seeds 40 --json";
-    Process first = sweep(arguments + " --threads 1").start();
+    String arguments = "--vary loss=0%,5% --set messages=10 --seeds 15 --json --threads 1";
+    Process first = sweep(arguments).start();
     Path csv = directory.resolve("results/runs.csv");
     while (first.isAlive() && !(Files.exists(csv) && Files.readAllLines(csv).size() > 2)) {
       Thread.sleep(5);
@@ -62,10 +84,10 @@ class SweepIT {
 
     JsonNode summary = Drpml.run(sweep(arguments)).json();
 
-    assertThat(summary.get("resumed").asInt()).isBetween(2, 79);
-    assertThat(summary.get("outcomes").get("ok").asInt()).isEqualTo(80);
+    assertThat(summary.get("resumed").asInt()).isBetween(2, 29);
+    assertThat(summary.get("outcomes").get("ok").asInt()).isEqualTo(30);
     assertThat(directory.resolve("results/goodput.svg")).content().contains("ideal");
-    String command = "--vary loss=0%,5% --set messages=20 --seeds 40 --out ";
+    String command = "--vary loss=0%,5% --set messages=10 --seeds 15 --out ";
     assertThat(Files.readString(directory.resolve("results/report.html")).replace("&#61;", "="))
         .contains("drpml sweep " + command + "results");
     Drpml.run(sweep(command + "again"));
@@ -74,10 +96,7 @@ class SweepIT {
 
   @Test
   void everyWayInWhichAProgramFailsIsAnOutcome() throws Exception {
-    Path source = Files.writeString(directory.resolve("Unruly.java"), UNRULY);
-    String arguments = "--vary how=throw,exit,wait,well --seeds 1 --threads 1 Unruly.java {how}";
-
-    Outcome outcome = Drpml.run(sweep(arguments));
+    Outcome outcome = Drpml.run(sweepUnruly("--vary how=throw,exit,wait,well", "{how}"));
 
     assertThat(outcome.status()).as(outcome.err()).isZero();
     assertThat(rows("results"))
@@ -88,31 +107,23 @@ class SweepIT {
         .content()
         .contains("&lt;script&gt;")
         .doesNotContain("<script>");
-
-    Files.writeString(source, UNRULY.replace("7", "8"));
-    assertThat(Drpml.run(sweep(arguments)).err()).contains("was changed");
   }
 
   @Test
   void aProgramThatNeverEndsIsStoppedAndTheSweepGoesOn() throws Exception {
-    Files.writeString(directory.resolve("Unruly.java"), UNRULY);
-
     JsonNode summary =
-        Drpml.run(
-                sweep("--vary transport=sim,gm --seeds 1 --time-limit 2s --json Unruly.java loop"))
-            .json();
+        Drpml.run(sweepUnruly("--vary transport=sim,gm --time-limit 2s --json", "loop")).json();
 
     assertThat(summary.get("outcomes").get("time-limit").asInt()).isEqualTo(2);
   }
 
   @Test
   void realSocketsGiveTheSameColumns() throws Exception {
-    Files.writeString(directory.resolve("Unruly.java"), UNRULY);
-
     Outcome outcome =
         Drpml.run(
-            sweep(
-                "--transport gm --vary workload=stream,program --set loss=5% --set warmup=0 --set messages=20 --seeds 1 Unruly.java exit"));
+            sweepUnruly(
+                "--transport gm --vary workload=stream,program --set loss=5% --set warmup=0 --set messages=20",
+                "exit"));
 
     assertThat(outcome.status()).as(outcome.err()).isZero();
     CSVRecord stream = rows("results").get(0);

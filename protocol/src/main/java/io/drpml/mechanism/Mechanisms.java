@@ -19,7 +19,7 @@ import java.util.function.Function;
  */
 public final class Mechanisms {
   /** All ranks of a job must agree on these. */
-  private static final List<Setting<String>> SETTINGS =
+  public static final List<Setting<String>> SETTINGS =
       List.of(Setting.CHECKSUM, Setting.RECOVERY, Setting.CONGESTION);
 
   private final Function<Setup, Checksum> checksums;

@@ -9,7 +9,7 @@ import java.nio.file.Path;
  *
  * @param format of this file and of runs.csv
  * @param version of drpml
- * @param codeDigest of the user's source file, main class and mechanisms
+ * @param codeDigest of drpml, and of the user's program and mechanisms
  */
 record Manifest(int format, String version, String codeDigest, Experiment experiment) {
   static final int FORMAT = 1;
@@ -35,7 +35,7 @@ record Manifest(int format, String version, String codeDigest, Experiment experi
         saved.experiment.command(directory));
     checkArgument(
         saved.codeDigest.equals(codeDigest),
-        "%s holds results from before the program or a mechanism was changed. %s",
+        "%s holds results from before the program, a mechanism or drpml was changed. %s",
         directory,
         advice);
   }

@@ -2,9 +2,9 @@ package io.drpml.cli.sweep;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.Iterables;
-import com.google.common.hash.Hasher;
-import com.google.common.hash.Hashing;
+import io.drpml.Job;
+import io.drpml.Setting;
+import io.drpml.Settings;
 import io.drpml.cli.Json;
 import io.drpml.cli.launch.Program;
 import io.drpml.cli.sim.MainClass;
@@ -12,12 +12,10 @@ import io.drpml.mechanism.Mechanisms;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.net.URL;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
-import java.util.SortedSet;
-import java.util.TreeSet;
+import java.util.Set;
 import org.slf4j.LoggerFactory;
 
 /** Checks the user's classes and JVM options before any run, in a JVM that has them. */
@@ -26,8 +24,13 @@ public final class Preflight {
 
   private Preflight() {}
 
-  /** Returns a digest of the classes and the source file that the experiment names. */
+  /** Returns a digest of the code that the experiment runs. */
   static String check(Experiment experiment, Program user) throws IOException {
+    if (user.mainClass().isEmpty()
+        && user.jvmOptions().isEmpty()
+        && mechanismClasses(experiment).isEmpty()) {
+      return digest(experiment, "");
+    }
     Process process = Jvm.start(user, Preflight.class);
     try (OutputStream in = process.getOutputStream()) {
       in.write(Json.line(experiment).getBytes(UTF_8));
@@ -53,28 +56,29 @@ public final class Preflight {
       if (!arguments[0].isEmpty()) {
         new MainClass(List.of(), arguments[0], List.of()).close();
       }
-      out.println(DIGEST + digest(experiment));
+      out.println(DIGEST + digest(experiment, arguments[0]));
     } catch (IllegalArgumentException | IOException | LinkageError e) {
       out.println(e instanceof IllegalArgumentException ? e.getMessage() : e);
     }
   }
 
-  private static String digest(Experiment experiment) throws IOException {
-    Hasher hasher = Hashing.sha256().newHasher();
-    SortedSet<String> names = new TreeSet<>(experiment.fixed().values());
-    experiment.varied().forEach(each -> names.addAll(each.values()));
-    for (String main : Iterables.limit(experiment.program(), 1)) {
-      if (main.endsWith(".java")) {
-        hasher.putBytes(Files.readAllBytes(Path.of(main)));
+  /** Of drpml too, since its version does not change with each edit. */
+  private static String digest(Experiment experiment, String mainClass) throws IOException {
+    Set<String> names = new HashSet<>(mechanismClasses(experiment));
+    Collections.addAll(names, Job.class.getName(), mainClass);
+    return CodeDigest.of(names, ClassLoader.getSystemClassLoader());
+  }
+
+  private static Set<String> mechanismClasses(Experiment experiment) {
+    Set<String> names = new HashSet<>();
+    for (Configuration configuration : experiment.configurations()) {
+      Settings settings = configuration.settings();
+      for (Setting<String> setting : Mechanisms.SETTINGS) {
+        if (!setting.choices().contains(settings.get(setting))) {
+          names.add(settings.get(setting));
+        }
       }
-      names.add(main);
     }
-    for (String name : names) {
-      URL code = ClassLoader.getSystemResource(name.replace('.', '/') + ".class");
-      if (code != null) {
-        hasher.putBytes(com.google.common.io.Resources.toByteArray(code));
-      }
-    }
-    return hasher.hash().toString();
+    return names;
   }
 }

@@ -14,10 +14,12 @@ import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -54,14 +56,17 @@ final class Results implements Closeable {
         !Files.exists(directory) || Files.isDirectory(directory),
         "--out %s is not a directory",
         directory);
-    Files.createDirectories(directory);
     Path saved = directory.resolve(MANIFEST);
+    List<Run> runs = manifest.experiment().runs();
+    if (!Files.exists(saved)) {
+      checkNoTraces(runs);
+    }
+    Files.createDirectories(directory);
     checkArgument(
         Files.exists(saved)
             || MoreFiles.listFiles(directory).stream().allMatch(file -> file.endsWith(LOCK)),
         "%s holds files that are not a sweep's. Give another --out, or empty it.",
         directory);
-    List<Run> runs = manifest.experiment().runs();
     Row sample = Row.of(manifest.version(), runs.get(0), Result.unmeasured(Ending.OK, ""));
     Results results = new Results(directory, List.copyOf(sample.cells().keySet()));
     try {
@@ -69,6 +74,7 @@ final class Results implements Closeable {
       if (Files.exists(saved)) {
         manifest.checkContinues(readManifest(saved), directory);
         results.load(runs.size());
+        results.setUnfinishedTracesAside(runs);
       }
       WholeFile.write(saved, Json.line(manifest) + "\n");
       results.rewrite();
@@ -105,6 +111,31 @@ final class Results implements Closeable {
   @Override
   public void close() throws IOException {
     lock.close();
+  }
+
+  private static void checkNoTraces(List<Run> runs) {
+    for (Run run : runs) {
+      Optional<Path> trace = run.earlierTrace();
+      checkArgument(
+          trace.isEmpty(),
+          "%s is another sweep's trace. Remove it, or set trace to another directory.",
+          trace.orElse(null));
+    }
+  }
+
+  /**
+   * A run that is done again would refuse to overwrite its own trace, and be recorded as failed.
+   */
+  private void setUnfinishedTracesAside(List<Run> runs) throws IOException {
+    for (Run run : runs) {
+      Optional<Path> trace = has(run) ? Optional.empty() : run.earlierTrace();
+      if (trace.isPresent()) {
+        Path aside =
+            Files.createTempDirectory(
+                trace.get().resolveSibling("."), "interrupted-" + run.number() + "-");
+        Files.move(trace.get(), aside, StandardCopyOption.REPLACE_EXISTING);
+      }
+    }
   }
 
   private static Manifest readManifest(Path file) throws IOException {

@@ -64,12 +64,39 @@ class ResultsTest {
     assertThatThrownBy(
             () -> Results.open(directory, new Manifest(Manifest.FORMAT, "1.1", "", EXPERIMENT)))
         .hasMessageContaining("drpml 1.0");
+    assertThatThrownBy(
+            () ->
+                Results.open(
+                    directory, new Manifest(Manifest.FORMAT, "1.0", "other code", EXPERIMENT)))
+        .hasMessageContaining("was changed");
     assertThat(csv).hasContent(before);
 
     Files.writeString(csv, before + "1,2\n");
     assertThatThrownBy(() -> open(EXPERIMENT)).hasMessageContaining("Line 3");
     Files.writeString(directory.resolve("sweep.json"), "{\"format\":2,\"new\":1}");
     assertThatThrownBy(() -> open(EXPERIMENT)).hasMessageContaining("has format 2");
+  }
+
+  @Test
+  void anInterruptedRunsTraceMakesRoomAndAnotherSweepsIsRefused(@TempDir Path traces)
+      throws IOException {
+    Experiment traced = ExperimentTest.varying(1, Map.of("trace", traces.toString()), "loss=0%,1%");
+    try (Results results = open(traced)) {
+      for (String run : List.of("run-0", "run-1")) {
+        Files.writeString(Files.createDirectory(traces.resolve(run)).resolve("rank-0.jsonl"), run);
+      }
+      results.add(Row.of("1.0", traced.runs().get(0), Result.unmeasured(Ending.OK, "")));
+    }
+
+    open(traced).close();
+
+    assertThat(traces.resolve("run-0/rank-0.jsonl")).exists();
+    assertThat(traces.resolve("run-1")).doesNotExist();
+    assertThat(traces).isDirectoryRecursivelyContaining("glob:**/interrupted-1-*/rank-0.jsonl");
+    Path other = directory.resolve("other");
+    assertThatThrownBy(() -> Results.open(other, new Manifest(Manifest.FORMAT, "1.0", "", traced)))
+        .hasMessageContaining("run-0 is another sweep's trace");
+    assertThat(other).doesNotExist();
   }
 
   @Test
