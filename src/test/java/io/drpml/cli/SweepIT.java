@@ -7,6 +7,7 @@ import io.drpml.cli.Drpml.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import javax.tools.ToolProvider;
@@ -57,8 +58,9 @@ class SweepIT {
   private ProcessBuilder sweepUnruly(String options, String how) {
     ProcessBuilder command =
         sweep(options + " --seeds 1 --threads 1 --jvm-option=-XX:TieredStopAtLevel=1");
-    Collections.addAll(command.command(), "-cp", classes.toString(), "Unruly", how);
-    return command;
+    List<String> words = new ArrayList<>(command.command());
+    Collections.addAll(words, "-cp", classes.toString(), "Unruly", how);
+    return command.command(words);
   }
 
   private ProcessBuilder sweep(String arguments) {
