@@ -27,6 +27,8 @@ final class Fabric {
 
   private final Timeline timeline;
   private final int rail;
+  private final long latencyNanos;
+  private final long queueNanos;
   private final Transport.Limits limits;
   private final List<Host> hosts = new ArrayList<>();
   private final Map<List<Integer>, SimLink> links = new LinkedHashMap<>();
@@ -44,6 +46,8 @@ final class Fabric {
     this.timeline = timeline;
     this.network = network;
     this.rail = rail;
+    latencyNanos = network.latency().toNanos();
+    queueNanos = network.portNanos(network.queueBytes());
     limits = new Transport.Limits(network.frameBytes(), RECEIVE_BUFFER_BYTES, false);
     lending = Memory.allocate(network.frameBytes());
   }
@@ -122,13 +126,13 @@ final class Fabric {
     private void queueAtPort() {
       long freeNanos =
           Math.max(to.portFreeNanos, timeline.nowNanos()) + network.portNanos(frame.length);
-      if (freeNanos - timeline.nowNanos() > network.portNanos(network.queueBytes())) {
+      if (freeNanos - timeline.nowNanos() > queueNanos) {
         queueDrops++;
         return;
       }
       switched = true;
       to.portFreeNanos = freeNanos;
-      timeline.scheduleBy(freeNanos + network.latency().toNanos(), this);
+      timeline.append(to.port, freeNanos + latencyNanos, this);
     }
 
     /** A frame starts with the checksum of its header, which has that of its payload. */
@@ -149,6 +153,8 @@ final class Fabric {
     private final Runnable onArrival;
     private final ArrayDeque<byte[]> inbox = new ArrayDeque<>();
     private final RecentPeers company = new RecentPeers();
+    private final Timeline.Lane uplink = new Timeline.Lane();
+    private final Timeline.Lane port = new Timeline.Lane();
     private long uplinkFreeNanos;
     private long portFreeNanos;
     private boolean gone;
@@ -207,7 +213,7 @@ final class Fabric {
     void emit(Host to, byte[] frame, Runnable arrived) {
       uplinkFreeNanos =
           Math.max(uplinkFreeNanos, timeline.nowNanos()) + network.hostNanos(frame.length);
-      timeline.scheduleBy(uplinkFreeNanos, new Transit(to, frame, arrived));
+      timeline.append(uplink, uplinkFreeNanos, new Transit(to, frame, arrived));
     }
 
     @Override

@@ -97,6 +97,6 @@ public record Network(Duration latency, long bitsPerSecond, int queueBytes, int 
   }
 
   long hostNanos(int bytes) {
-    return Math.min(portNanos(bytes), RACK.portNanos(bytes));
+    return bitsPerSecond > RACK.bitsPerSecond ? portNanos(bytes) : RACK.portNanos(bytes);
   }
 }

@@ -5,6 +5,7 @@ import static io.drpml.transport.Transport.NEVER;
 
 import java.util.Arrays;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Virtual time: events run in order of time, and at the same time in the order scheduled. */
 final class Timeline {
@@ -25,12 +26,19 @@ final class Timeline {
     private long nanos = NEVER;
     private long order;
     private int place = -1;
+    private @Nullable Lane lane;
+    private @Nullable Event follower;
 
     abstract void run();
 
     private boolean precedes(Event other) {
       return nanos != other.nanos ? nanos < other.nanos : order < other.order;
     }
+  }
+
+  /** Events that are due in the order of their coming. Only the first takes a place in the heap. */
+  static final class Lane {
+    private @Nullable Event last;
   }
 
   long nowNanos() {
@@ -65,11 +73,20 @@ final class Timeline {
     }
     event.nanos = nanos;
     event.order = nextOrder++;
-    if (event.place < 0) {
-      heap = size == heap.length ? Arrays.copyOf(heap, 2 * size) : heap;
-      event.place = size++;
+    raise(event, event.place < 0 ? newPlace() : event.place);
+  }
+
+  /** The event must not be scheduled, nor due before now or before the lane's last. */
+  void append(Lane lane, long nanos, Event event) {
+    event.nanos = nanos;
+    event.order = nextOrder++;
+    event.lane = lane;
+    if (lane.last == null) {
+      raise(event, newPlace());
+    } else {
+      lane.last.follower = event;
     }
-    raise(event, event.place);
+    lane.last = event;
   }
 
   /** Returns whether the goal was met by the deadline; if not, the time is then the deadline. */
@@ -90,18 +107,33 @@ final class Timeline {
 
   private Event takeFirst() {
     Event first = heap[0];
-    Event last = heap[--size];
+    Event filler = first.follower;
+    if (filler == null) {
+      filler = heap[--size];
+      if (first.lane != null) {
+        first.lane.last = null;
+      }
+    }
     int hole = 0;
     for (int child = 1; child < size; child = 2 * hole + 1) {
       child += child + 1 < size && heap[child + 1].precedes(heap[child]) ? 1 : 0;
       put(heap[child], hole);
       hole = child;
     }
-    raise(last, hole);
+    raise(filler, hole);
     nowNanos = first.nanos;
     first.nanos = NEVER;
     first.place = -1;
+    first.lane = null;
+    first.follower = null;
     return first;
+  }
+
+  private int newPlace() {
+    if (size == heap.length) {
+      heap = Arrays.copyOf(heap, 2 * size);
+    }
+    return size++;
   }
 
   private void raise(Event event, int from) {
