@@ -20,7 +20,7 @@ class PlantedBugsTest {
     A_DUPLICATE_IS_NOT_ACKNOWLEDGED_AGAIN(
         "reliability/Receiver",
         "count(Counter.DUPLICATES_RECEIVED);",
-        "count(Counter.DUPLICATES_RECEIVED); return;"),
+        "count(Counter.DUPLICATES_RECEIVED); if (true) { return; }"),
     A_BUFFER_IS_FREED_BEFORE_THE_ACK(
         "engine/Outgoing",
         "if (!send.matched || send.awaitedReceipts > 0) {",
@@ -46,8 +46,8 @@ class PlantedBugsTest {
     A_BLOCK_LEAKS("reliability/ReceiveVfrag", "port.pool().release(bundle);", ""),
     THE_64TH_FRAGMENT_IS_NEVER_SENT_AGAIN(
         "reliability/SendWindow",
-        "vfrag.due |= 1L << index; dueFragments++;",
-        "if (index < 63) { vfrag.due |= 1L << index; dueFragments++; }");
+        "vfrag.due |= 1L << index;",
+        "if (index == 63) { return; } vfrag.due |= 1L << index;");
 
     final String className;
     final String right;
