@@ -14,7 +14,7 @@ class FaultPlanTest {
         "DROP 5%   Delay 200US 50us;0->1 ACK:loss 50%;",
         "loss 5 %, delay 0.2ms 50 us\r\n\r\n0 -> 1 ack : loss 50.0%\r\n",
         "# a bad switch; and more\ndelay 200µs 50µs\tloss\u00a05%\nack 0->1: loss 50% # half",
-        "*->*: loss 5% delay 200us 50us; 0->1 ack: loss 50%"
+        "*->*: loss 5%,delay 200μs 50us; 0->1 ack: loss 50%"
       })
   void aPlanMeansTheSameHoweverItIsTyped(String text) {
     assertThat(FaultPlan.parse(text))
@@ -35,6 +35,8 @@ class FaultPlanTest {
         "loss 1% drop 2% | 'loss' is given twice",
         "loss 5% 25% | '25%' would be netem's correlation",
         "delay 5 | '5' is not a time",
+        "delay 0,5ms | '0,5ms' is not a time",
+        "0->1 loss 5% | a link stands before a colon",
         "delay 2h | '2h' is over the limit of 1m",
         "0-1: loss 1% | '0-1' is not 'rail', 'nth', a link such as 0->1, 0<->1 or 2->*, nor one of the frame types match,",
         "0->1 1->0: loss 1% | a rule names one link",

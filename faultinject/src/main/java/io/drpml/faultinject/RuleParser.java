@@ -67,6 +67,8 @@ final class RuleParser {
   }
 
   private void readFault() {
+    checkArgument(
+        !words.peek().contains("->"), "a link stands before a colon, as in '0->1: loss 5%'");
     FaultKind kind =
         words.skip("drop") ? FaultKind.LOSS : words.oneOf(KINDS, "a fault; the faults are");
     checkArgument(!faults.containsKey(kind), "'%s' is given twice", kind.word());

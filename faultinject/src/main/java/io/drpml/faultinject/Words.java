@@ -15,16 +15,23 @@ import java.util.regex.Pattern;
 
 /** The words of one line that a person typed, to be read from left to right. */
 public final class Words {
-  private static final Splitter SPACES = Splitter.onPattern("[\\s\\h,]+").omitEmptyStrings();
+  private static final Splitter SPACES =
+      Splitter.onPattern("(?:[\\s\\h]|(?<!\\d),|,(?!\\d))++").omitEmptyStrings();
   private static final Pattern ARROW = Pattern.compile(" ?(<?->|\\.\\.) ?");
   private static final Pattern BEFORE_UNIT =
       Pattern.compile("(?<=\\d) (?=%|([nuµm]?s|min|[mh]|[kmg]?(bit|i?b))\\b)");
 
+  /** Looks like the micro sign, and some keyboards give it in its place. */
+  private static final char GREEK_MU = 'μ';
+
   private final Deque<String> words;
 
-  /** Letter case, commas, and spaces round an arrow or before a unit make no difference. */
+  /**
+   * Letter case, commas, and spaces round an arrow or before a unit make no difference. A comma
+   * between digits stays, so that 0,5ms is refused and not read as two numbers.
+   */
   public Words(String text) {
-    String tidy = String.join(" ", SPACES.split(Ascii.toLowerCase(text)));
+    String tidy = String.join(" ", SPACES.split(Ascii.toLowerCase(text).replace(GREEK_MU, 'µ')));
     tidy = BEFORE_UNIT.matcher(ARROW.matcher(tidy).replaceAll("$1")).replaceAll("");
     words = new ArrayDeque<>(SPACES.splitToList(tidy));
   }

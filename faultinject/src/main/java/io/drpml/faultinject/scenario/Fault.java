@@ -14,6 +14,10 @@ import java.time.Duration;
 public record Fault(Action action, Address address, Duration time) {
   public Fault {
     checkArgument(action.isTimed() || time.isZero(), "'%s' takes no time", Words.wordFor(action));
+    checkArgument(
+        !action.isTimed() || action == Action.DUPLICATE || !time.isZero(),
+        "'%s' needs a time, as in 'for 200us'",
+        Words.wordFor(action));
     Scenario.checkTime(time);
   }
 

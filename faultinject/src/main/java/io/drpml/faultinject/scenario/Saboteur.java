@@ -36,7 +36,7 @@ final class Saboteur implements Wiretap {
     this.trace = trace;
     reader = new FrameReader(sim.settings(0).get(Setting.COUNTER_START));
     pausedUntil = new long[sim.size()];
-    faults.forEach(fault -> scripted.putIfAbsent(fault.address(), fault));
+    faults.forEach(fault -> scripted.put(fault.address(), fault));
     sim.tap(this);
     sim.onCrash(
         rank ->

@@ -15,8 +15,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
@@ -26,6 +28,7 @@ import java.util.stream.Collectors;
  * @param networks one for each rail
  * @param settings by name, as a user would type them
  * @param sends the workload; empty if a program is run in its place
+ * @param faults of several for one frame, only the first is kept
  */
 public record Scenario(
     int ranks,
@@ -44,7 +47,8 @@ public record Scenario(
     settings = ImmutableSortedMap.copyOf(settings);
     networks = List.copyOf(networks);
     sends = List.copyOf(sends);
-    faults = List.copyOf(faults);
+    Set<Address> hit = new HashSet<>();
+    faults = faults.stream().filter(fault -> hit.add(fault.address())).toList();
     sends.forEach(send -> checkLink(send.source(), send.destination(), ranks));
     faults.forEach(
         fault -> checkLink(fault.address().source(), fault.address().destination(), ranks));

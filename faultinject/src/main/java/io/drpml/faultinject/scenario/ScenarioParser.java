@@ -2,6 +2,7 @@ package io.drpml.faultinject.scenario;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
 import io.drpml.Quantities;
@@ -41,10 +42,11 @@ final class ScenarioParser {
     int number = 0;
     for (String line : Splitter.onPattern("\\R").split(text)) {
       number++;
-      Words words = new Words(line.replaceAll("#.*|^\\uFEFF", "").replace('=', ' '));
+      String typed = line.replaceAll("#.*|^\\uFEFF", "").replace('=', ' ');
+      Words words = new Words(typed);
       try {
         if (!words.isEmpty()) {
-          parser.readLine(words);
+          parser.readLine(words, typed);
           checkArgument(words.isEmpty(), "'%s' does not belong here", words.peek());
         }
       } catch (IllegalArgumentException e) {
@@ -62,7 +64,7 @@ final class ScenarioParser {
         List.copyOf(parser.faults.values()));
   }
 
-  private void readLine(Words words) {
+  private void readLine(Words words, String typed) {
     if (given.add("drpml")) {
       checkArgument(
           words.skip("drpml") && words.skip("scenario"),
@@ -86,7 +88,7 @@ final class ScenarioParser {
           Rail.MAX_RAILS);
       networks.add(Network.read(words));
     } else if (words.skip("set")) {
-      readSetting(words);
+      readSetting(words, typed);
     } else if (words.skip("send")) {
       readSend(words);
     } else {
@@ -103,15 +105,24 @@ final class ScenarioParser {
     return found;
   }
 
-  private void readSetting(Words words) {
+  private void readSetting(Words words, String typed) {
     String name = words.next("set", "a setting and its value");
     checkArgument(
         !name.equals(Setting.FAULTS.name()) && !name.equals(Setting.SEED.name()),
         "a scenario gives its %s on lines of their own, not as a setting",
         name);
-    String value = words.next(name, "a value");
+    String value = keepingClassName(words.next(name, "a value"), typed);
     Settings.defaults().with(name, value);
     checkArgument(settings.put(name, value) == null, "'%s' is set twice", name);
+  }
+
+  /** Case matters in the name of a class, which is told by having both cases. */
+  private static String keepingClassName(String value, String line) {
+    int start = Ascii.toLowerCase(line).lastIndexOf(value);
+    String typed = start < 0 ? value : line.substring(start, start + value.length());
+    return Character.isLetter(value.charAt(0)) && !typed.equals(Ascii.toUpperCase(typed))
+        ? typed
+        : value;
   }
 
   private void readSend(Words words) {
@@ -144,10 +155,7 @@ final class ScenarioParser {
         kind == Address.Kind.VFRAG && words.skip("fragment") ? words.count("fragment") : 0;
     int attempt = words.skip("attempt") ? words.count("attempt") : 1;
     Duration time = words.skip("for") ? words.time("for") : Duration.ZERO;
-    checkArgument(
-        !action.isTimed() || action == Action.DUPLICATE || !time.isZero(),
-        "'%s' needs a time, as in 'for 200us'",
-        Words.wordFor(action));
+
     Address address = new Address(link[0], link[1], kind, number, fragment, attempt);
     checkArgument(
         faults.put(address, new Fault(action, address, time)) == null,

@@ -44,6 +44,9 @@ public final class Subject {
     checkArgument(
         main == null || scenario.sends().isEmpty(),
         "The scenario has messages of its own, and so takes no program");
+    checkArgument(
+        main != null || !scenario.sends().isEmpty(),
+        "The scenario sends no messages, so it needs its program");
     SimulatedJob job = main == null ? null : new SimulatedJob(scenario.builder());
     Simulation sim = job == null ? scenario.builder().build() : job.simulation();
     Trace trace = new Trace();
