@@ -15,6 +15,7 @@ public final class FaultInjector {
   private final int rank;
   private final long startNanos;
   private final List<RailFaults> rails = new ArrayList<>();
+  private final HeldFrames.Store store = new HeldFrames.Store();
   private List<String> railNames = List.of();
   private FaultPlan plan;
 
@@ -36,7 +37,7 @@ public final class FaultInjector {
   public List<Rail> wrap(List<Rail> plain) {
     railNames = plain.stream().map(Rail::name).toList();
     setPlan(plan);
-    HeldFrames.Store store = new HeldFrames.Store();
+
     return IntStream.range(0, plain.size())
         .mapToObj(
             i ->
@@ -64,6 +65,11 @@ public final class FaultInjector {
   /** How many faults of any kind have struck. */
   public long applied() {
     return rails.stream().mapToLong(RailFaults::applied).sum();
+  }
+
+  /** The longest that any frame has been held back so far. */
+  public long longestHoldNanos() {
+    return store.longestHoldNanos;
   }
 
   /** On all rails, to all peers. */

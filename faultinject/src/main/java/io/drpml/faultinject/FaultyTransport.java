@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Applies a plan to the frames that a rank sends. It damages copies, never the sender's bytes. */
 public final class FaultyTransport extends ForwardingTransport implements FaultSource {
   private final RailFaults faults;
+  private final HeldFrames.Store store;
   private final HeldFrames held;
   private final HitFrame copy = new HitFrame();
 
@@ -40,6 +41,7 @@ public final class FaultyTransport extends ForwardingTransport implements FaultS
   FaultyTransport(Transport inner, RailFaults faults, HeldFrames.Store store) {
     super(inner);
     this.faults = faults;
+    this.store = store;
     held = new HeldFrames(store);
   }
 
@@ -114,6 +116,7 @@ public final class FaultyTransport extends ForwardingTransport implements FaultS
       watching.get(i).pass();
     }
     if (fate == Fate.ALTERED && !copy.dropped) {
+      store.longestHoldNanos = Math.max(store.longestHoldNanos, copy.holdNanos);
       held.add(copy.dueNanos(), peer, priority, copy.bytes(), HeldFrames.NO_PAYLOAD);
       for (int i = 0; i < copy.duplicates; i++) {
         held.add(copy.dueNanos(), peer, priority, header, payload);

@@ -29,6 +29,9 @@ final class HeldFrames {
   static final class Store {
     private final BlockPool pool = new BlockPool();
     private long bytes;
+
+    /** The longest that a fault has held a frame back. */
+    long longestHoldNanos;
   }
 
   HeldFrames(Store store) {

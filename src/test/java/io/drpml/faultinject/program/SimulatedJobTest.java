@@ -13,11 +13,13 @@ import io.drpml.Settings;
 import io.drpml.WaitTimeoutException;
 import io.drpml.faultinject.FaultKind;
 import io.drpml.faultinject.program.Outcome.Ending;
+import io.drpml.faultinject.sim.Network;
 import io.drpml.faultinject.sim.Simulation;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -76,9 +78,13 @@ class SimulatedJobTest {
   }
 
   @Test
-  void resendsThatGetNowhereAreAStall() {
+  void resendsThatGetNowhereAreAStallIfNoTimeoutEndsThem() {
     Outcome outcome =
-        new SimulatedJob(Simulation.ofRanks(2).faults("match: loss 100%"))
+        new SimulatedJob(
+                Simulation.ofRanks(2)
+                    .faults("match: loss 100%")
+                    .set(Setting.PEER_TIMEOUT, "72h")
+                    .network(Network.parse("latency 200ms")))
             .run(Communicator::barrier);
 
     assertThat(outcome.ending()).isEqualTo(Ending.STALLED);
@@ -273,5 +279,119 @@ class SimulatedJobTest {
         .assertSucceeded();
     order.add(job.simulation().digest());
     return order;
+  }
+
+  @Test
+  void aSlowLinkIsNoDeadlock() {
+    Outcome outcome =
+        new SimulatedJob(Simulation.ofRanks(2).faults("rate 10kbit"))
+            .run(
+                world -> {
+                  MessageBuffer data = MessageBuffer.of(new byte[100_000]);
+                  if (world.rank() == 0) {
+                    world.send(data, 1, 0);
+                  } else {
+                    world.recv(data, 0, 0);
+                  }
+                });
+
+    outcome.assertSucceeded();
+    assertThat(outcome.time()).isGreaterThan(Duration.ofSeconds(80));
+  }
+
+  @Test
+  void aWaitThatTheScriptWillEndIsNoDeadlock() {
+    SimulatedJob job = new SimulatedJob(Simulation.ofRanks(2));
+    job.simulation().schedule(Duration.ofSeconds(100).toNanos(), () -> job.simulation().crash(0));
+
+    Outcome outcome = job.run(WAIT_FOR_NEXT);
+
+    assertThat(outcome.thrown().get(1)).isInstanceOf(PeerFailedException.class);
+  }
+
+  @Test
+  void aScriptThatNeverEndsDoesNotHideADeadlock() {
+    SimulatedJob job = new SimulatedJob(Simulation.ofRanks(2));
+    tickForEver(job.simulation());
+
+    assertThat(job.run(WAIT_FOR_NEXT).ending()).isEqualTo(Ending.DEADLOCKED);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aCloseThatCannotEndIsNamedAndHidesNoException(boolean throwing) {
+    Outcome outcome =
+        new SimulatedJob(Simulation.ofRanks(3))
+            .run(
+                world -> {
+                  if (world.rank() > 0) {
+                    world.recv(MessageBuffer.empty(), 3 - world.rank(), 0);
+                  }
+                  Request unused = world.isend(MessageBuffer.of(new byte[1 << 20]), 1, 5);
+                  if (throwing) {
+                    throw new ArithmeticException("mine");
+                  }
+                });
+
+    assertThat(outcome.ending()).isEqualTo(throwing ? Ending.THREW : Ending.DEADLOCKED);
+    assertThat(outcome.report())
+        .contains(throwing ? "Rank 0 threw java.lang.ArithmeticException" : "rank 0 is closing");
+  }
+
+  @Test
+  void aLockHeldAcrossAWaitIsReportedAndDoesNotHang() {
+    Object lock = new Object();
+
+    Outcome outcome =
+        new SimulatedJob(Simulation.ofRanks(2))
+            .run(
+                world -> {
+                  synchronized (lock) {
+                    world.barrier();
+                  }
+                });
+
+    assertThat(outcome.ending()).isEqualTo(Ending.STALLED);
+    assertThat(outcome.report()).contains("blocks on a lock that rank");
+  }
+
+  @Test
+  void anInterruptEndsARunThatIsStuckOutsideTheSimulator() {
+    Thread test = Thread.currentThread();
+
+    Outcome outcome =
+        new SimulatedJob(Simulation.ofRanks(2))
+            .run(
+                world -> {
+                  test.interrupt();
+                  new CountDownLatch(1).await();
+                });
+
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(outcome.report()).startsWith("The run was interrupted.");
+  }
+
+  private static void tickForEver(Simulation sim) {
+    sim.schedule(sim.nowNanos() + 1_000_000_000, () -> tickForEver(sim));
+  }
+
+  @Test
+  void aReportSaysWhereTheProgramThrew() {
+    Exception failure = new Exception("mine");
+    failure.setStackTrace(
+        new StackTraceElement[] {
+          new StackTraceElement("io.drpml.engine.Endpoint", "recv", "Endpoint.java", 1),
+          new StackTraceElement("Lease", "main", "Lease.java", 7)
+        });
+
+    Outcome outcome =
+        new SimulatedJob(Simulation.ofRanks(1))
+            .run(
+                world -> {
+                  throw failure;
+                });
+
+    assertThat(outcome.report())
+        .isEqualTo("Rank 0 threw java.lang.Exception: mine\n  at Lease.java:7");
   }
 }

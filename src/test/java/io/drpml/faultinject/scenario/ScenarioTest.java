@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.drpml.faultinject.diagram.SequenceDiagram;
 import java.io.ByteArrayInputStream;
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
@@ -161,5 +162,34 @@ class ScenarioTest {
         .parse(new ByteArrayInputStream(svg.getBytes(UTF_8)))
         .getDocumentElement()
         .getTextContent();
+  }
+
+  @Test
+  void aClassKeepsItsLetterCase() {
+    assertThat(Scenario.parse(TEXT + "SET Checksum com.example.MySum").settings())
+        .containsEntry("checksum", "com.example.MySum");
+    assertThat(Scenario.parse(TEXT + "set recovery Go-Back-N").run().digest())
+        .isEqualTo(Scenario.parse(TEXT + "set recovery go-back-n").run().digest());
+  }
+
+  @Test
+  void aProgramsScenarioDoesNotPassWithoutItsProgram() {
+    assertThatThrownBy(Scenario.ofRanks(2)::run).hasMessageContaining("needs its program");
+  }
+
+  @Test
+  void aSecondFaultForAFrameIsLeftOutSoThatTheTextCanBeRead() {
+    Scenario scenario = Scenario.parse(TEXT);
+    Fault fault = scenario.faults().get(0);
+
+    assertThat(Scenario.parse(scenario.withFaults(List.of(fault, fault)).toString()).faults())
+        .containsExactly(fault);
+  }
+
+  @Test
+  void aSlowNetworkIsNotTakenForALackOfProgress() {
+    Scenario.parse("drpml scenario 1\nranks 2\nnetwork rate 10kbit\nsend 0->1 60000")
+        .run()
+        .assertPassed();
   }
 }

@@ -5,6 +5,7 @@ import static io.drpml.transport.Transport.NEVER;
 import io.drpml.engine.Completion;
 import io.drpml.engine.Engine;
 import java.security.CodeSource;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -27,15 +28,19 @@ final class Fiber extends Thread {
   /** Where the program was when the run ended. */
   String site = "";
 
+  private Scheduler.@Nullable Unwind firstUnwind;
+
   Fiber(SimProcess process, Runnable body) {
     super(body, "drpml-sim-" + process.rank());
     this.process = process;
     setDaemon(true);
   }
 
-  /** Called on the fiber itself. */
-  void noteSite() {
-    if (site.isEmpty()) {
+  /** Called on the fiber itself, for the error that is to end it. */
+  Scheduler.Unwind unwind() {
+    Scheduler.Unwind error = new Scheduler.Unwind();
+    if (firstUnwind == null) {
+      firstUnwind = error;
       site =
           StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
               .walk(
@@ -44,6 +49,12 @@ final class Fiber extends Thread {
               .map(frame -> frame.getFileName() + ":" + frame.getLineNumber())
               .orElse("");
     }
+    return error;
+  }
+
+  /** Whether the run ended during the wait of a close that this exception had set off. */
+  boolean wasThrowing(Throwable failure) {
+    return goal != null && Arrays.asList(failure.getSuppressed()).contains(firstUnwind);
   }
 
   private static boolean isProgram(Class<?> type) {

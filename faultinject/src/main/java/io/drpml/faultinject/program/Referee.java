@@ -4,6 +4,7 @@ import static io.drpml.transport.Transport.NEVER;
 
 import com.google.common.base.Throwables;
 import com.google.common.collect.Maps;
+import com.google.common.primitives.Longs;
 import io.drpml.PeerFailedException;
 import io.drpml.Quantities;
 import io.drpml.Setting;
@@ -13,11 +14,14 @@ import io.drpml.faultinject.sim.Activity;
 import io.drpml.faultinject.sim.Simulation;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Decides when a run is over, and why. */
 final class Referee {
@@ -29,6 +33,11 @@ final class Referee {
   /** On sound links, the engine has ended every wait that it can end by itself within this time. */
   private static final long SETTLING_NANOS = 3_000_000_000L;
 
+  /** Neither a script that keeps scheduling itself nor a huge time-out delays a verdict longer. */
+  private static final long MAX_DELAY_NANOS = Duration.ofHours(1).toNanos();
+
+  private static final Pattern LIBRARY =
+      Pattern.compile("(io\\.drpml|mpi|com\\.google|org\\.(junit|assertj))\\.");
   private static final int MAX_RANKS_LISTED = 32;
 
   private final Simulation sim;
@@ -49,7 +58,7 @@ final class Referee {
     long nanos;
 
     long stillFor(long newCount) {
-      nanos = newCount == count ? Math.max(nanos, scheduler.lastRunNanos()) : sim.nowNanos();
+      nanos = newCount == count ? Math.max(nanos, lastStirNanos()) : sim.nowNanos();
       count = newCount;
       return sim.nowNanos() - nanos;
     }
@@ -65,11 +74,11 @@ final class Referee {
             scheduler.stop();
           }
         });
-    sim.schedule(CHECK_NANOS, this::check);
+    sim.scheduleChore(CHECK_NANOS, this::check);
   }
 
   void limitTo(Duration limit) {
-    sim.schedule(
+    sim.scheduleChore(
         limit.toNanos(),
         () ->
             end(
@@ -80,7 +89,14 @@ final class Referee {
   void onThrown(int rank, Throwable failure) {
     thrown.putIfAbsent(rank, failure);
     ending = Ending.THREW;
-    sim.schedule(sim.nowNanos() + GRACE_NANOS, scheduler::stop);
+    sim.scheduleChore(sim.nowNanos() + GRACE_NANOS, scheduler::stop);
+  }
+
+  /** The rank threw, and then the run ended while it closed. The exception is the likely cause. */
+  void onThrownBeforeEnd(int rank, Throwable failure) {
+    thrown.putIfAbsent(rank, failure);
+    ending = Ending.THREW;
+    headline = "";
   }
 
   void onAbort(int rank, int status) {
@@ -108,7 +124,14 @@ final class Referee {
     List<String> lines = new ArrayList<>(headline.isEmpty() ? List.of() : List.of(headline));
     causesFirst.entrySet().stream()
         .limit(MAX_RANKS_LISTED)
-        .forEach(entry -> lines.add("Rank " + entry.getKey() + " threw " + entry.getValue()));
+        .forEach(
+            entry ->
+                lines.add(
+                    "Rank "
+                        + entry.getKey()
+                        + " threw "
+                        + entry.getValue()
+                        + siteOf(entry.getValue())));
     if (ending == Ending.DEADLOCKED || ending == Ending.STALLED) {
       for (int i = 0; i < waits.size(); i++) {
         Fiber fiber = waiting.get(i);
@@ -131,6 +154,17 @@ final class Referee {
         abortStatus);
   }
 
+  /** A scenario's verdict is only text, so it says where in the program the exception came from. */
+  private static String siteOf(Throwable failure) {
+    return Arrays.stream(failure.getStackTrace())
+        .filter(
+            frame ->
+                frame.getModuleName() == null && !LIBRARY.matcher(frame.getClassName()).lookingAt())
+        .findFirst()
+        .map(frame -> "\n  at " + frame.getFileName() + ":" + frame.getLineNumber())
+        .orElse("");
+  }
+
   private static boolean isLostPeer(Throwable failure) {
     return Throwables.getCausalChain(failure).stream()
         .anyMatch(PeerFailedException.class::isInstance);
@@ -141,7 +175,12 @@ final class Referee {
     if (sim.isPaused(fiber.process.rank())) {
       return "is paused";
     }
-    return goal == null ? "polls, sleeps or computes" : "waits for " + goal;
+    if (goal == null) {
+      return "polls, sleeps or computes";
+    }
+    return goal == sim.engine(fiber.process.rank()).closed()
+        ? "is closing, and waits until all that it sent is received"
+        : "waits for " + goal;
   }
 
   /**
@@ -149,21 +188,14 @@ final class Referee {
    * strike, or a rank is paused or silently gone, a peer's time-out may still end a wait.
    */
   private void check() {
-    sim.schedule(sim.nowNanos() + CHECK_NANOS, this::check);
+    sim.scheduleChore(sim.nowNanos() + CHECK_NANOS, this::check);
     if (sim.nowNanos() - scheduler.lastRunNanos() < CHECK_NANOS
         || scheduler.fibers.stream().anyMatch(this::willWakeByItself)) {
       return;
     }
     Activity activity = sim.activity();
-    long settling =
-        SETTLING_NANOS
-            + sim.settings(0).get(Setting.RECOVERY_TIMER).toNanos()
-            + 4
-                * sim.networks().stream()
-                    .mapToLong(network -> network.worstDelay().toNanos())
-                    .max()
-                    .orElseThrow();
-    long patience = settling + 2 * sim.settings(0).get(Setting.PEER_TIMEOUT).toNanos();
+    long settling = SETTLING_NANOS + activity.lullNanos();
+    long patience = settling + 2 * Math.min(longestTimeoutNanos(), MAX_DELAY_NANOS / 2);
     boolean fruitless = freshFragments.stillFor(activity.freshFragments()) >= patience;
     long withoutFragments = fragments.stillFor(activity.fragments());
     long withoutMishaps = mishaps.stillFor(activity.mishaps());
@@ -178,6 +210,19 @@ final class Referee {
           Ending.STALLED,
           "No progress since " + time + ", though fragments are still being sent again.");
     }
+  }
+
+  private long longestTimeoutNanos() {
+    return IntStream.range(0, sim.size())
+        .mapToLong(rank -> sim.settings(rank).get(Setting.PEER_TIMEOUT).toNanos())
+        .max()
+        .orElseThrow();
+  }
+
+  /** When a rank last ran, or when the script's last action runs, which may be yet to come. */
+  private long lastStirNanos() {
+    long ran = scheduler.lastRunNanos();
+    return Longs.constrainToRange(sim.lastActionNanos(), ran, ran + MAX_DELAY_NANOS);
   }
 
   private boolean willWakeByItself(Fiber fiber) {

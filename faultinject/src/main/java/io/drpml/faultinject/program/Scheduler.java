@@ -5,6 +5,7 @@ import static io.drpml.transport.Transport.NEVER;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.drpml.faultinject.sim.Simulation;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -22,12 +23,14 @@ final class Scheduler {
   private static final long MAX_WAKE_NANOS = 500;
 
   /** A program that swallows the error that unwinds it is left behind. */
-  private static final Duration UNWINDING_LIMIT = Duration.ofSeconds(5);
+  static final Duration UNWINDING_LIMIT = Duration.ofSeconds(5);
 
   /** The referee ends every run long before. */
   private static final Duration FOR_EVER = Duration.ofNanos(NEVER);
 
-  final Set<Fiber> fibers = new LinkedHashSet<>();
+  /** Changed by the holder of the baton, and copied by the supervisor. */
+  final Set<Fiber> fibers = Collections.synchronizedSet(new LinkedHashSet<>());
+
   final CountDownLatch over = new CountDownLatch(1);
   final SplittableRandom random;
 
@@ -88,7 +91,7 @@ final class Scheduler {
   void resumeAt(Fiber fiber, long nanos) {
     long turn = fiber.turn;
     fiber.deadline = Math.min(fiber.deadline, nanos);
-    sim.schedule(nanos, () -> offer(fiber, turn));
+    sim.scheduleChore(nanos, () -> offer(fiber, turn));
   }
 
   /** Returns when the fiber is resumed. */
@@ -107,8 +110,7 @@ final class Scheduler {
 
   void checkNotStopped(Fiber self) {
     if (stopped) {
-      self.noteSite();
-      throw new Unwind();
+      throw self.unwind();
     }
   }
 

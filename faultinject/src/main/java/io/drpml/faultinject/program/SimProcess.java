@@ -127,6 +127,8 @@ public final class SimProcess {
             if (!scheduler.isStopped()) {
               referee.onThrown(rank, e);
               end();
+            } else if (((Fiber) Thread.currentThread()).wasThrowing(e)) {
+              referee.onThrownBeforeEnd(rank, e);
             }
           }
         });

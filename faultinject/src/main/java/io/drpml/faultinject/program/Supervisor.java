@@ -1,8 +1,13 @@
 package io.drpml.faultinject.program;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -27,18 +32,65 @@ final class Supervisor {
     this.referee = referee;
   }
 
+  /** An interrupt, such as a test's time-out, ends the run and stays set. */
   void awaitEnd() {
-    while (!Uninterruptibles.awaitUninterruptibly(scheduler.over, INTERVAL)) {
-      Fiber fiber = scheduler.running();
-      if (fiber != null && waitsForOwnRequest(fiber)) {
-        referee.end(
-            Outcome.Ending.STALLED,
-            "Rank "
-                + fiber.process.rank()
-                + " blocks on a future while one of its requests' futures is open. In the simulator, time stands still meanwhile; wait on the Request, or attach a callback.");
-        scheduler.passOver(fiber);
+    try {
+      while (!scheduler.over.await(INTERVAL.toMillis(), TimeUnit.MILLISECONDS)) {
+        Fiber fiber = scheduler.running();
+        if (fiber != null) {
+          lookAt(fiber);
+        }
       }
+    } catch (InterruptedException e) {
+      callOff();
+      Thread.currentThread().interrupt();
     }
+  }
+
+  private void lookAt(Fiber fiber) {
+    Fiber owner = lockOwner(fiber);
+    // Asked twice, since the owner may have let go just before it began to wait.
+    if (owner != null && LockSupport.getBlocker(owner) == scheduler && lockOwner(fiber) == owner) {
+      giveUp(
+          fiber,
+          "blocks on a lock that rank "
+              + owner.process.rank()
+              + " holds while it waits. In the simulator, time stands still meanwhile; do not hold a lock across a call that waits.");
+    } else if (waitsForOwnRequest(fiber)) {
+      giveUp(
+          fiber,
+          "blocks on a future while one of its requests' futures is open. In the simulator, time stands still meanwhile; wait on the Request, or attach a callback.");
+    }
+  }
+
+  private void giveUp(Fiber stuck, String why) {
+    referee.end(Outcome.Ending.STALLED, "Rank " + stuck.process.rank() + " " + why);
+    scheduler.passOver(stuck);
+  }
+
+  private void callOff() {
+    scheduler.stop();
+    Fiber fiber = scheduler.running();
+    if (fiber != null) {
+      fiber.interrupt();
+    }
+    if (!Uninterruptibles.awaitUninterruptibly(scheduler.over, Scheduler.UNWINDING_LIMIT)) {
+      Optional.ofNullable(scheduler.running()).ifPresent(scheduler::passOver);
+    }
+    referee.end(Outcome.Ending.STALLED, "The run was interrupted.");
+  }
+
+  /** The fiber whose lock this one waits for with no time limit, if any. */
+  private @Nullable Fiber lockOwner(Fiber fiber) {
+    Thread.State state = fiber.getState();
+    if (state != Thread.State.BLOCKED && state != Thread.State.WAITING) {
+      return null;
+    }
+    ThreadInfo info = ManagementFactory.getThreadMXBean().getThreadInfo(fiber.getId());
+    return List.copyOf(scheduler.fibers).stream()
+        .filter(other -> info != null && other.getId() == info.getLockOwnerId())
+        .findFirst()
+        .orElse(null);
   }
 
   private boolean waitsForOwnRequest(Fiber fiber) {

@@ -10,6 +10,7 @@ import io.drpml.SendMode;
 import io.drpml.Status;
 import io.drpml.engine.Completion;
 import io.drpml.faultinject.check.Payloads;
+import io.drpml.faultinject.sim.Activity;
 import io.drpml.faultinject.sim.Simulation;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -259,10 +260,13 @@ final class Exchange {
           }
           return true;
         };
-    for (long fresh = -1; !sim.runUntil(allSettled, PATIENCE); ) {
+    Duration patience = PATIENCE;
+    for (long fresh = -1; !sim.runUntil(allSettled, patience); ) {
       long before = fresh;
-      fresh = sim.activity().freshFragments();
-      if (fresh == before && sim.nowNanos() - saboteur.healedNanos() >= PATIENCE.toNanos()) {
+      Activity activity = sim.activity();
+      fresh = activity.freshFragments();
+      patience = PATIENCE.plusNanos(activity.lullNanos());
+      if (fresh == before && sim.nowNanos() - saboteur.healedNanos() >= patience.toNanos()) {
         int rank = living().filter(isSettled.negate()).findFirst().orElseThrow();
         violations.add(
             "No progress after healing: rank "

@@ -46,6 +46,7 @@ public final class Simulation {
   private final List<Fabric> fabrics = new ArrayList<>();
   private final List<SimRank> ranks = new ArrayList<>();
   private final List<IntConsumer> crashListeners = new ArrayList<>();
+  private long lastActionNanos;
 
   private Simulation(Builder builder) {
     builder.networks.forEach(network -> fabrics.add(new Fabric(timeline, network, fabrics.size())));
@@ -98,9 +99,23 @@ public final class Simulation {
     return timeline.runUntil(condition, LongMath.saturatedAdd(nowNanos(), limit.toNanos()));
   }
 
-  /** Runs the action when virtual time gets there. It must not wait for anything. */
+  /**
+   * Runs the action when {@link #nowNanos} gets there. It must not wait for anything. Since it may
+   * end a wait, a program is not called deadlocked before it has run.
+   */
   public void schedule(long nanos, Runnable action) {
+    lastActionNanos = Math.max(lastActionNanos, nanos);
     timeline.schedule(nanos, action);
+  }
+
+  /** The same for a driver of programs, whose own actions are no part of the run's script. */
+  public void scheduleChore(long nanos, Runnable action) {
+    timeline.schedule(nanos, action);
+  }
+
+  /** The latest time that was given to {@link #schedule}. */
+  public long lastActionNanos() {
+    return lastActionNanos;
   }
 
   /** Whether no frame is on its way and no rank has a timer. */
