@@ -264,7 +264,7 @@ public final class Endpoint extends Participant implements Communicator {
 
   private Optional<ProbeOperation> probeOnce(int source, int tag, boolean claims) {
     ProbeOperation probe = startProbe(source, tag, claims);
-    if (!probe.isDone()) {
+    if (!probe.isDone() || probe.hasFailed()) {
       driver.poll();
     }
     // That a rank has closed, and so has no message, is an answer and not an error.

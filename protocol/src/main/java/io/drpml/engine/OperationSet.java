@@ -146,12 +146,24 @@ final class OperationSet implements RequestSet {
         .orElse("no request");
   }
 
+  /** A report of a deadlock names it by the set's requests. */
+  private final class Milestone extends Completion {
+    Milestone() {
+      super(OperationSet.this.engine);
+    }
+
+    @Override
+    public String toString() {
+      return OperationSet.this.toString();
+    }
+  }
+
   private List<Request> awaitEnded(long timeoutNanos, int most) {
     return driver.locked(
         () -> {
           while (ended.isEmpty()) {
             checkState(!members.isEmpty(), "The request set is empty.");
-            anyEnded = anyEnded == null ? new Completion(engine) : anyEnded;
+            anyEnded = anyEnded == null ? new Milestone() : anyEnded;
             anyEnded.awaitOrThrow(timeoutNanos, this);
           }
           return take(most);
@@ -179,7 +191,7 @@ final class OperationSet implements RequestSet {
 
   private List<Status> takeAll(long timeoutNanos) {
     while (ended.size() < members.size()) {
-      allEnded = allEnded == null ? new Completion(engine) : allEnded;
+      allEnded = allEnded == null ? new Milestone() : allEnded;
       allEnded.awaitOrThrow(timeoutNanos, this);
     }
     List<Member> all = List.copyOf(members);
