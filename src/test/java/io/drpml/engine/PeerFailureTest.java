@@ -49,7 +49,10 @@ class PeerFailureTest {
                 assertThatThrownBy(send::await)
                     .isInstanceOf(PeerFailedException.class)
                     .hasMessageContaining("rank 1 has gone"));
-    assertThat(sim.failures(0)).allMatch(RankFailure::gone).map(RankFailure::rank).containsExactly(1);
+    assertThat(sim.failures(0))
+        .allMatch(RankFailure::gone)
+        .map(RankFailure::rank)
+        .containsExactly(1);
   }
 
   @Test

@@ -110,7 +110,8 @@ final class Liveness {
           "Rank %s finds that %s has gone: nothing listens at its address."
               .formatted(rank, peer.name()),
           " It was killed, crashed or had already closed, or a firewall rejects its traffic."
-              + (peer.everHeard ? "" : Diagnosis.ofPeer(nowNanos, peer)), /* gone= */ true);
+              + (peer.everHeard ? "" : Diagnosis.ofPeer(nowNanos, peer)),
+          /* gone= */ true);
     } else if (peer.silentNanos >= timeout.toNanos()) {
       peer.fail(
           "Rank %s has heard nothing from %s for %s."
