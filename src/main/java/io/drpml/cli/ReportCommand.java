@@ -29,13 +29,18 @@ final class ReportCommand implements Callable<Integer> {
   @Option(names = "--json", description = "Prints the verdict as one line of JSON.")
   private boolean json;
 
+  @Option(
+      names = "--ended",
+      description = "The job is over, so a rank that has recorded no end was killed.")
+  private boolean ended;
+
   @Override
   public Integer call() throws IOException {
     // A batch job's locale is often C, in which Java would write each arrow as a question mark.
     PrintStream out = new PrintStream(System.out, true, UTF_8);
     Clock clock = Clock.system(ZoneId.systemDefault());
     SoakLog soak = SoakLog.read(directory);
-    Diagnosis verdict = Diagnosis.of(soak, clock);
+    Diagnosis verdict = Diagnosis.of(soak, clock, ended);
     if (json) {
       out.println(Json.line(verdict));
     } else {

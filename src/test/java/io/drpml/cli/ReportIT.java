@@ -50,10 +50,37 @@ class ReportIT {
     JsonNode verdict = Drpml.run("report", "--json", directory.toString()).json();
 
     assertThat(verdict.get("natural_checksum_failures").asLong()).isEqualTo(500);
+    assertThat(verdict.get("fragments_lost").asLong()).isEqualTo(500 + 12 * 100);
     assertThat(verdict.get("suspects")).hasSize(1);
     assertThat(verdict.at("/suspects/0/paths"))
         .hasToString(
             "[{\"sender\":\"n2\",\"receiver\":\"n3\",\"sender_rank\":2,\"receiver_rank\":3}]");
+  }
+
+  @Test
+  void aRealSoakRecordsAnInjectedPartitionInItsOwnDirectionAndBlamesNoPath() throws Exception {
+    Drpml.run(
+        "soak",
+        "-n",
+        "2",
+        "--duration",
+        "1s",
+        "--sizes",
+        "small",
+        "--faults",
+        "0->1: partition",
+        "--set",
+        "peer.timeout=4s",
+        "--out",
+        directory.toString());
+
+    Outcome report = Drpml.run("report", "--ended", directory.toString());
+
+    assertThat(report.status()).isEqualTo(ExitStatus.LOST_PEER);
+    assertThat(report.out())
+        .contains("No suspect path.")
+        .containsPattern("Cut by injected faults: .* rank 0 → .* rank 1\\.")
+        .containsOnlyOnce("→");
   }
 
   @Test
@@ -83,7 +110,12 @@ class ReportIT {
         .contains(
             "<title>drpml soak report</title>", "<li>&lt;img src=x onerror=", "&gt; → n3: 500")
         .contains(
-            "Natural checksum failures", "Resends (%", "Latency", "Goodput", "Faults", "Memory")
+            "Natural checksum failures",
+            "Lost or damaged (%",
+            "Latency",
+            "Goodput",
+            "Faults",
+            "Memory")
         .doesNotContain("<img", "<script", "href=");
     BufferedImage image = ImageIO.read(picture.toFile());
     int[] pixels =

@@ -83,7 +83,10 @@ public final class MetricsEndpoint implements AutoCloseable {
         rank.gauge("open_files", "Open file descriptors", s -> s.resources().openFiles()),
         paths.counter("sent_fragments", "Fragments to the peer", PathStatus::fragmentsSent),
         paths.counter("sent_bytes", "Bytes to the peer", PathStatus::bytesSent),
-        paths.counter("resends", "Fragments for the peer due again", PathStatus::retransmitted),
+        paths.counter(
+            "lost_fragments",
+            "Fragments to the peer found lost or damaged",
+            PathStatus::retransmitted),
         paths.counter("received_frames", "Sound frames from the peer", PathStatus::framesReceived),
         paths.counter("received_bytes", "Sound bytes from the peer", PathStatus::bytesReceived),
         paths.counter(

@@ -22,16 +22,22 @@ public sealed interface Line {
   /** The first line. */
   record Header(int version, RankInfo writer) implements Line {}
 
-  /** A sample, summed over its paths. */
+  /**
+   * A sample, summed over its paths.
+   *
+   * @param fragmentsLost found lost or damaged, which leaves out the resends that only probe
+   * @param pauses in which this rank took no sample
+   */
   record Totals(
       long time,
       long messages,
       long bytes,
       long wrong,
       long checksumFailures,
-      long retransmitted,
+      long fragmentsLost,
       long dropped,
       long corrupted,
+      Spells pauses,
       Resources resources)
       implements Line {}
 
@@ -42,6 +48,8 @@ public sealed interface Line {
    * A {@link PathStatus}, with the faults injected towards the peer.
    *
    * @param firstFailure when a checksum failure was first seen, or zero
+   * @param outages in which nothing came from the peer
+   * @param blackouts in which injected faults hit most of what went to the peer
    */
   @JsonFormat(shape = JsonFormat.Shape.ARRAY)
   record Row(
@@ -50,14 +58,17 @@ public sealed interface Line {
       PathStatus.State state,
       long fragmentsSent,
       long bytesSent,
-      long retransmitted,
+      long fragmentsLost,
       long framesReceived,
       long bytesReceived,
       long checksumFailures,
       long roundTripNanos,
       long dropped,
       long corrupted,
-      long firstFailure) {}
+      long firstFailure,
+      Stretch worstLoss,
+      Spells outages,
+      Spells blackouts) {}
 
   /**
    * The first time that something went wrong on a directed path.
@@ -71,6 +82,8 @@ public sealed interface Line {
       PREFLIGHT_FAILED,
       /** The receiver has given the sender up. */
       PEER_LOST,
+      /** The sender has given up a receiver that it still hears. */
+      UNACKNOWLEDGED,
       WRONG_MESSAGE
     }
   }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -25,6 +26,17 @@ final class RecordFile {
 
   /** Creates the file, unless the directory belongs to another run. */
   static RecordFile create(Path directory, RankInfo writer) throws IOException {
+    try {
+      return claim(directory, writer);
+    } catch (FileSystemException e) {
+      throw new IOException(
+          "Cannot create records in %s%s. Give --out a directory that every rank can write"
+              .formatted(directory, e.getReason() == null ? "" : " (" + e.getReason() + ")"),
+          e);
+    }
+  }
+
+  private static RecordFile claim(Path directory, RankInfo writer) throws IOException {
     Path path = directory.resolve(RecordFormat.fileName(writer));
     checkArgument(
         !Files.isRegularFile(directory), "%s is a file, and --out needs a directory", directory);

@@ -8,11 +8,11 @@ import io.drpml.cli.records.Sample.Injected;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -33,6 +33,12 @@ public final class Recorder {
 
   private static final int SAMPLES_BETWEEN_RETRIES = 10;
 
+  /** A shorter wait between samples cannot have kept this rank unheard for a whole outage. */
+  private static final long PAUSE_MILLIS = 2500;
+
+  /** The first sample loads classes, which on a busy host takes seconds and is no pause. */
+  private static final long WARM_UP_MILLIS = 5000;
+
   private final RankInfo writer;
   private final RecordFile file;
   private final Consumer<String> warn;
@@ -40,7 +46,10 @@ public final class Recorder {
   private final History totals = new History(MAX_TOTALS);
   private final History paths = new History(MAX_PATHS);
   private final Map<EventKey, String> events = new LinkedHashMap<>();
-  private final Map<PathKey, Long> firstFailures = new HashMap<>();
+  private final Map<PathKey, PathWatch> watches = new LinkedHashMap<>();
+  private final Set<Integer> finishedPeers = new HashSet<>();
+  private Spells pauses = Spells.NONE;
+  private long lastSampleTime;
   private String end = "";
   private long samples;
   private boolean behind;
@@ -85,8 +94,19 @@ public final class Recorder {
     event(time, new EventKey(Event.Kind.PREFLIGHT_FAILED, sender, receiver, rail), why);
   }
 
+  /** Records that a peer was given up because it was silent or gone. */
   public void peerLost(Instant time, int peer, String why) {
     event(time, new EventKey(Event.Kind.PEER_LOST, peer, writer.rank(), ""), why);
+  }
+
+  /** Records that a peer was given up which is heard, but acknowledges nothing. */
+  public void peerUnreachable(Instant time, int peer, String why) {
+    event(time, new EventKey(Event.Kind.UNACKNOWLEDGED, writer.rank(), peer, ""), why);
+  }
+
+  /** Nothing more is awaited from the peer, so its silence is no outage from now on. */
+  public synchronized void peerFinished(int peer) {
+    finishedPeers.add(peer);
   }
 
   /** Only the first from each peer is described. The samples count them all. */
@@ -128,16 +148,18 @@ public final class Recorder {
     }
   }
 
-  private void add(Sample sample, boolean withPaths) {
+  private void add(Sample sample, boolean endsInterval) {
     long time = sample.time().toEpochMilli();
-    boolean news = false;
-    for (PathStatus path : sample.paths()) {
-      if (path.checksumFailures() > 0) {
-        news |= firstFailures.putIfAbsent(new PathKey(path.peer(), path.rail()), time) == null;
-      }
+    if (samples > 0 && time - lastSampleTime >= (samples == 1 ? WARM_UP_MILLIS : PAUSE_MILLIS)) {
+      pauses = pauses.extended(lastSampleTime, time - lastSampleTime).ended(PAUSE_MILLIS);
     }
-    if (withPaths || news) {
-      add(paths, new Line.Paths(time, rows(sample)));
+    lastSampleTime = time;
+    boolean news = watch(time, sample);
+    if (endsInterval) {
+      watches.values().forEach(PathWatch::endInterval);
+    }
+    if (endsInterval || news) {
+      add(paths, new Line.Paths(time, watches.values().stream().map(PathWatch::row).toList()));
     }
     add(
         totals,
@@ -150,33 +172,32 @@ public final class Recorder {
             sample.paths().stream().mapToLong(PathStatus::retransmitted).sum(),
             sample.injected().stream().mapToLong(Injected::dropped).sum(),
             sample.injected().stream().mapToLong(Injected::corrupted).sum(),
+            pauses,
             sample.resources()));
   }
 
-  private List<Line.Row> rows(Sample sample) {
+  /** Returns whether any path has news. */
+  private boolean watch(long time, Sample sample) {
     Map<PathKey, Injected> injected = new HashMap<>();
     sample.injected().forEach(each -> injected.put(new PathKey(each.peer(), each.rail()), each));
-    List<Line.Row> rows = new ArrayList<>();
+    Set<Integer> heard = new HashSet<>();
+    for (PathStatus path : sample.paths()) {
+      PathWatch watch = watches.get(new PathKey(path.peer(), path.rail()));
+      if (watch != null && watch.hasHeardMore(path)) {
+        heard.add(path.peer());
+      }
+    }
+    boolean news = false;
     for (PathStatus path : sample.paths()) {
       PathKey key = new PathKey(path.peer(), path.rail());
       Injected faults = injected.getOrDefault(key, new Injected(key.peer, key.rail, 0, 0));
-      rows.add(
-          new Line.Row(
-              path.peer(),
-              path.rail(),
-              path.state(),
-              path.fragmentsSent(),
-              path.bytesSent(),
-              path.retransmitted(),
-              path.framesReceived(),
-              path.bytesReceived(),
-              path.checksumFailures(),
-              path.roundTrip().toNanos(),
-              faults.dropped(),
-              faults.corrupted(),
-              firstFailures.getOrDefault(key, 0L)));
+      news |=
+          watches
+              .computeIfAbsent(key, absent -> new PathWatch(time, path, faults))
+              .take(
+                  time, path, faults, !finishedPeers.contains(key.peer), heard.contains(key.peer));
     }
-    return rows;
+    return news;
   }
 
   private void add(History history, Line line) {

@@ -4,11 +4,8 @@ import io.drpml.cli.records.Ending;
 import io.drpml.cli.records.Line;
 import io.drpml.cli.records.Line.Event;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /** Tells the ranks that died from those that lived on where others could not hear them. */
 final class Casualties {
@@ -19,13 +16,12 @@ final class Casualties {
   private final Map<Integer, String> reasons = new TreeMap<>();
 
   Casualties(SoakLog soak) {
-    Set<List<Integer>> givenUp =
-        soak.events(Event.Kind.PEER_LOST)
-            .map(event -> List.of(event.sender(), event.receiver()))
-            .collect(Collectors.toSet());
+
     soak.events(Event.Kind.PEER_LOST)
         .sorted(Comparator.comparingLong(Event::time))
-        .filter(event -> !givenUp.contains(List.of(event.receiver(), event.sender())))
+        .filter(
+            event ->
+                soak.rank(event.sender()).flatMap(log -> log.gaveUp(event.receiver())).isEmpty())
         .filter(event -> !wasOutlived(soak, event))
         .forEach(event -> reasons.putIfAbsent(event.sender(), event.detail()));
     for (RankLog log : soak.ranks()) {

@@ -3,18 +3,22 @@ package io.drpml.cli.report;
 import com.google.common.collect.Lists;
 import io.drpml.cli.launch.ExitStatus;
 import io.drpml.cli.page.Text;
+import io.drpml.cli.records.Line.Event;
 import io.drpml.cli.records.Line.Totals;
 import java.time.Clock;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the records of a soak come to. Its components are the fields of {@code report --json}.
  *
  * @param state {@code running}, {@code finished} or {@code killed}
+ * @param fragmentsLost found lost or damaged, which leaves out the resends that only probe
  * @param checksumFailures all that were caught, injected or not
  * @param summary in words, as are {@code losses} and {@code notes}
  */
@@ -22,10 +26,11 @@ public record Diagnosis(
     String state,
     int ranks,
     double seconds,
+    double lastRecordSecondsAgo,
     long messages,
     long bytes,
     long wrong,
-    long retransmitted,
+    long fragmentsLost,
     long checksumFailures,
     long naturalChecksumFailures,
     Injected injected,
@@ -39,7 +44,8 @@ public record Diagnosis(
   /** Ranks write every second, so one that has not for this long has stopped. */
   private static final long STALE_MILLIS = 30_000;
 
-  private static final double MANY_RESENDS = 0.05;
+  /** Ranks that are killed together differ by up to this in their last records. */
+  private static final long TOGETHER_MILLIS = 2000;
 
   /** The faults that the ranks injected. */
   public record Injected(long dropped, long corrupted) {}
@@ -50,7 +56,7 @@ public record Diagnosis(
   /**
    * Something to look into.
    *
-   * @param blames "path", "sender", "receiver" or "network"
+   * @param blames "path", "sender", "receiver", "node" or "network"
    */
   public record Suspect(
       String kind,
@@ -61,13 +67,19 @@ public record Diagnosis(
       @Nullable String since,
       List<Direction> paths) {}
 
-  /** The clock gives the time zone, and tells a running soak from a killed one. */
-  public static Diagnosis of(SoakLog soak, Clock clock) {
+  /**
+   * The clock gives the time zone, and tells a running soak from a killed one.
+   *
+   * @param ended whether the job is known to be over
+   */
+  public static Diagnosis of(SoakLog soak, Clock clock, boolean ended) {
     Wording wording = new Wording(soak, clock);
     Casualties casualties = new Casualties(soak);
     Examination examination = new Examination(soak, casualties);
     List<Symptom> symptoms = examination.symptoms();
-    String state = state(soak, casualties, clock.millis());
+    String state = state(soak, casualties, clock.millis(), ended);
+    List<Integer> killed = ended || state.equals("killed") ? killed(soak, casualties) : List.of();
+    long ageMillis = Math.max(0, clock.millis() - soak.lastRecord());
     long natural =
         symptoms.stream()
             .filter(s -> s.kind() == Symptom.Kind.CORRUPTION)
@@ -76,24 +88,39 @@ public record Diagnosis(
     boolean wrong = soak.sum(Totals::wrong) > 0 || has(symptoms, Symptom.Kind.WRONG_MESSAGES);
     boolean lost =
         !casualties.reasons().isEmpty()
-            || has(symptoms, Symptom.Kind.CUT_OFF)
-            || state.equals("killed");
+            || !killed.isEmpty()
+            || soak.events(Event.Kind.PEER_LOST).findAny().isPresent()
+            || soak.events(Event.Kind.UNACKNOWLEDGED).findAny().isPresent();
     return new Diagnosis(
         state,
         soak.size(),
         soak.duration() / 1000.0,
+        ageMillis / 1000.0,
         soak.sum(Totals::messages),
         soak.sum(Totals::bytes),
         soak.sum(Totals::wrong),
-        soak.sum(Totals::retransmitted),
+        soak.sum(Totals::fragmentsLost),
         soak.sum(Totals::checksumFailures),
         natural,
         new Injected(soak.sum(Totals::dropped), soak.sum(Totals::corrupted)),
-        List.copyOf(casualties.reasons().keySet()),
-        Blame.assign(soak, symptoms).stream().map(wording::suspect).toList(),
-        summary(soak, wording, state, natural),
-        losses(soak, wording, casualties),
-        notes(soak, wording, casualties, state, examination.typicalResends()),
+        Stream.concat(casualties.reasons().keySet().stream(), killed.stream()).sorted().toList(),
+        Blame.assign(soak, casualties, symptoms).stream()
+            .map(blame -> wording.suspect(blame, casualties))
+            .toList(),
+        summary(soak, wording, state, natural, ageMillis),
+        Stream.concat(
+                losses(soak, wording, casualties).stream(), kills(soak, wording, killed).stream())
+            .toList(),
+        Notes.of(
+            soak,
+            wording,
+            examination,
+            log ->
+                log.end().isEmpty()
+                    && !casualties.includes(log.rank())
+                    && killed.isEmpty()
+                    && (!state.equals("running")
+                        || soak.duration() - log.duration() > STALE_MILLIS)),
         wrong ? ExitStatus.WRONG : lost ? ExitStatus.LOST_PEER : ExitStatus.OK);
   }
 
@@ -119,16 +146,18 @@ public record Diagnosis(
     return symptoms.stream().anyMatch(symptom -> symptom.kind() == kind);
   }
 
-  private static String state(SoakLog soak, Casualties casualties, long now) {
-    if (soak.ranks().stream()
-        .filter(log -> log.end().isEmpty() && !casualties.includes(log.rank()))
-        .anyMatch(log -> now - log.latest().time() < STALE_MILLIS)) {
+  private static String state(SoakLog soak, Casualties casualties, long now, boolean ended) {
+    if (!ended
+        && soak.ranks().stream()
+            .filter(log -> log.end().isEmpty() && !casualties.includes(log.rank()))
+            .anyMatch(log -> now - log.latest().time() < STALE_MILLIS)) {
       return "running";
     }
     return soak.ranks().stream().anyMatch(log -> log.end().isPresent()) ? "finished" : "killed";
   }
 
-  private static List<String> summary(SoakLog soak, Wording wording, String state, long natural) {
+  private static List<String> summary(
+      SoakLog soak, Wording wording, String state, long natural, long ageMillis) {
     long dropped = soak.sum(Totals::dropped);
     long corrupted = soak.sum(Totals::corrupted);
     List<String> lines = new ArrayList<>();
@@ -147,11 +176,20 @@ public record Diagnosis(
                 Text.bytes(soak.sum(Totals::bytes)),
                 soak.sum(Totals::wrong) + " wrong",
                 Text.count(natural, "natural checksum failure"),
-                Text.count(soak.sum(Totals::retransmitted), "resend")));
+                Text.count(soak.sum(Totals::fragmentsLost), "fragment") + " lost or damaged"));
     if (dropped + corrupted > 0) {
       lines.add(
           "Injected on purpose: %s and %s."
               .formatted(Text.count(dropped, "drop"), Text.count(corrupted, "corruption")));
+    }
+    if (!state.equals("finished")) {
+      lines.add(
+          "The last record was %s ago.%s"
+              .formatted(
+                  Wording.duration(ageMillis),
+                  state.equals("running")
+                      ? " If the job is over, it was killed: report with --ended."
+                      : ""));
     }
     return lines;
   }
@@ -171,33 +209,40 @@ public record Diagnosis(
         .toList();
   }
 
-  private static List<String> notes(
-      SoakLog soak, Wording wording, Casualties casualties, String state, double typicalResends) {
-    Map<String, List<String>> ranksByNote = new LinkedHashMap<>();
-    for (int rank = 0; rank < soak.size(); rank++) {
-      RankLog log = soak.rank(rank).orElse(null);
-      String note = "";
-      if (log == null) {
-        note = "No readable records";
-      } else if (log.damagedLines() > 0) {
-        note = "Damaged lines were left out of the records";
-      } else if (log.end().isEmpty()
-          && !casualties.includes(rank)
-          && (!state.equals("running") || soak.duration() - log.duration() > STALE_MILLIS)) {
-        note = "The records break off, as after a kill or on a full disk";
-      }
-      if (!note.isEmpty()) {
-        ranksByNote.computeIfAbsent(note, key -> new ArrayList<>()).add(wording.rank(rank));
-      }
+  /** The ranks with no end that are not known to be lost, in the order of their last records. */
+  private static List<Integer> killed(SoakLog soak, Casualties casualties) {
+    return IntStream.range(0, soak.size())
+        .filter(
+            rank -> !casualties.includes(rank) && soak.rank(rank).flatMap(RankLog::end).isEmpty())
+        .boxed()
+        .sorted(Comparator.comparingLong(rank -> recorded(soak, rank)))
+        .toList();
+  }
+
+  private static Optional<String> kills(SoakLog soak, Wording wording, List<Integer> killed) {
+    if (killed.isEmpty()) {
+      return Optional.empty();
     }
-    List<String> notes = new ArrayList<>();
-    ranksByNote.forEach(
-        (note, ranks) -> notes.add(Text.printable(note + ": " + Wording.some(ranks) + ".")));
-    if (typicalResends >= MANY_RESENDS) {
-      notes.add(
-          "The typical path sent %s%% of its fragments again: the network is lossy or overloaded."
-              .formatted(Text.number(100 * typicalResends)));
+    int first = killed.get(0);
+    String text =
+        wording.rank(first)
+            + " was killed"
+            + soak.rank(first).map(log -> " at " + wording.time(log.latest().time())).orElse("");
+    if (killed.size() > 1) {
+      long lead = recorded(soak, killed.get(1)) - recorded(soak, first);
+      text +=
+          ", as %s %s. Its records stop first, %s"
+              .formatted(
+                  killed.size() == 2 ? "was" : "were",
+                  Text.count(killed.size() - 1L, "other rank"),
+                  lead < TOGETHER_MILLIS
+                      ? "but by too little to show that it died first"
+                      : "by " + Wording.duration(lead));
     }
-    return notes;
+    return Optional.of(Text.printable(text));
+  }
+
+  private static long recorded(SoakLog soak, int rank) {
+    return soak.rank(rank).map(RankLog::duration).orElse(0L);
   }
 }

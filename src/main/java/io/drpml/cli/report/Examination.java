@@ -3,20 +3,18 @@ package io.drpml.cli.report;
 import io.drpml.PathStatus;
 import io.drpml.cli.records.Line.Event;
 import io.drpml.cli.records.Line.Row;
-import io.drpml.cli.report.PathLog.Stretch;
+import io.drpml.cli.records.Stretch;
 import io.drpml.cli.report.Symptom.Kind;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** Finds the symptoms that injected faults, lost ranks and a busy link do not explain. */
 final class Examination {
-  /** A pause or a burst causes needless resends, but not for long and not on one path alone. */
-  private static final int MIN_LOSSY_INTERVALS = 3;
 
-  private static final long MIN_LOSSY_MILLIS = 30_000;
   private static final int MIN_RESENDS = 200;
   private static final int TIMES_TYPICAL = 5;
 
@@ -26,26 +24,53 @@ final class Examination {
   private final SoakLog soak;
   private final Casualties casualties;
   private final double typicalShare;
+  private final Breaks breaks;
   private final List<Symptom> symptoms = new ArrayList<>();
 
   Examination(SoakLog soak, Casualties casualties) {
     this.soak = soak;
     this.casualties = casualties;
     this.typicalShare = typicalShare();
-    addEvents(Event.Kind.WRONG_MESSAGE, Kind.WRONG_MESSAGES);
-    addEvents(Event.Kind.PEER_LOST, Kind.CUT_OFF);
-    addEvents(Event.Kind.PREFLIGHT_FAILED, Kind.PREFLIGHT_FAILED);
+    this.breaks = new Breaks(soak, casualties);
+    symptoms.addAll(breaks.symptoms());
+    soak.events(Event.Kind.WRONG_MESSAGE)
+        .map(
+            e ->
+                new Symptom(
+                    Kind.WRONG_MESSAGES, e.sender(), e.receiver(), "", 0, 0, e.time(), e.detail()))
+        .forEach(symptoms::add);
     for (RankLog rank : soak.ranks()) {
       rank.paths().forEach(path -> examine(rank, path));
     }
   }
 
+  /** The signs of one break make one symptom, of the gravest kind. */
   List<Symptom> symptoms() {
-    return symptoms;
+    List<Symptom> merged = new ArrayList<>();
+    Map<List<?>, Symptom> broken = new LinkedHashMap<>();
+    for (Symptom each : symptoms.stream().sorted(Comparator.comparing(Symptom::kind)).toList()) {
+      if (each.kind().isBreak() || each.kind() == Kind.ABANDONED) {
+        List<?> allRails = List.of(each.sender(), each.receiver(), "");
+        broken.merge(
+            broken.containsKey(allRails)
+                ? allRails
+                : List.of(each.sender(), each.receiver(), each.rail()),
+            each,
+            Symptom::absorbing);
+      } else {
+        merged.add(each);
+      }
+    }
+    merged.addAll(broken.values());
+    return merged;
   }
 
-  /** The share of fragments that the median path sent again for no injected reason. */
-  double typicalResends() {
+  Breaks breaks() {
+    return breaks;
+  }
+
+  /** The share of fragments that the median path lost for no injected reason. */
+  double typicalLoss() {
     return typicalShare;
   }
 
@@ -61,21 +86,11 @@ final class Examination {
                                 (double)
                                         Math.max(
                                             0,
-                                            path.latest().retransmitted() - explained(rank, path))
+                                            path.latest().fragmentsLost() - explained(rank, path))
                                     / path.latest().fragmentsSent()))
             .sorted()
             .toArray();
     return shares.length == 0 ? 0 : shares[(shares.length - 1) / 2];
-  }
-
-  private void addEvents(Event.Kind recorded, Kind kind) {
-    Set<List<?>> seen = new HashSet<>();
-    soak.events(recorded)
-        .filter(event -> kind == Kind.WRONG_MESSAGES || !casualties.includes(event.sender()))
-        .filter(event -> kind != Kind.PREFLIGHT_FAILED || !casualties.includes(event.receiver()))
-        .filter(event -> seen.add(List.of(event.sender(), event.receiver(), event.rail())))
-        .map(e -> new Symptom(kind, e.sender(), e.receiver(), e.rail(), 0, 0, e.time(), e.detail()))
-        .forEach(symptoms::add);
   }
 
   private void examine(RankLog rank, PathLog path) {
@@ -101,13 +116,10 @@ final class Examination {
     if (damaged > 0 || casualties.includes(row.peer())) {
       return;
     }
-    Stretch stretch = path.worstStretch();
-    if (isSilent(rank, path)
-        && !path.isSmothered()
-        && otherEnd.filter(PathLog::isSmothered).isEmpty()) {
-      addOutward(Kind.SILENT, rank, row, 0, 0, path.stateSince());
-    } else if (isLossy(rank, path)) {
-      addOutward(Kind.LOSS, rank, row, stretch.resent(), stretch.sent(), stretch.since());
+    Stretch stretch = path.latest().worstLoss();
+
+    if (isLossy(rank, path)) {
+      addOutward(Kind.LOSS, rank, row, stretch.lost(), stretch.sent(), stretch.since());
     } else if (row.state() == PathStatus.State.DAMAGING && explained(rank, path) == 0) {
       addOutward(Kind.ABANDONED, rank, row, 0, 0, path.stateSince());
     }
@@ -117,23 +129,15 @@ final class Examination {
     symptoms.add(new Symptom(kind, rank.rank(), row.peer(), row.rail(), count, among, since, ""));
   }
 
-  /** A peer that pauses is silent for a moment, and on every rail. */
-  private static boolean isSilent(RankLog rank, PathLog path) {
-    return path.latest().state() == PathStatus.State.SILENT
-        && (path.stateHasLasted()
-            || rank.pathsTo(path.latest().peer()).stream()
-                .anyMatch(rail -> rail.latest().state() == PathStatus.State.ACTIVE));
-  }
-
   private boolean isLossy(RankLog rank, PathLog path) {
-    Stretch stretch = path.worstStretch();
-    long natural = stretch.resent() - explained(rank, path);
-    double backShare = soak.otherEnd(rank, path).map(end -> end.worstStretch().share()).orElse(0.0);
+    Stretch stretch = path.latest().worstLoss();
+    long natural = stretch.lost() - explained(rank, path);
+    double backShare =
+        soak.otherEnd(rank, path).map(end -> end.latest().worstLoss().share()).orElse(0.0);
     return path.latest().state() != PathStatus.State.FAILED
-        && (stretch.intervals() >= MIN_LOSSY_INTERVALS
-            || stretch.until() - stretch.since() >= MIN_LOSSY_MILLIS)
+        && stretch.lasted()
         && natural >= MIN_RESENDS
-        && natural >= stretch.sent() * Math.max(PathLog.LOSSY, TIMES_TYPICAL * typicalShare)
+        && natural >= stretch.sent() * Math.max(Stretch.LOSSY, TIMES_TYPICAL * typicalShare)
         && 2 * stretch.share() > backShare;
   }
 

@@ -31,6 +31,7 @@ final class RankLog {
   final List<Event> events = new ArrayList<>();
   private final Map<Integer, Map<String, PathLog>> pathsByPeer = new TreeMap<>();
   private final List<Long> pathTimes = new ArrayList<>();
+  private final Map<Integer, Long> givenUp = new TreeMap<>();
   private Line.@Nullable End end;
   private int damagedLines;
 
@@ -71,6 +72,11 @@ final class RankLog {
       take(paths);
     } else if (line instanceof Event event && isRank(event.sender()) && isRank(event.receiver())) {
       events.add(event);
+      if (event.kind() == Event.Kind.PEER_LOST) {
+        givenUp.put(event.sender(), event.time());
+      } else if (event.kind() == Event.Kind.UNACKNOWLEDGED) {
+        givenUp.put(event.receiver(), event.time());
+      }
     } else if (line instanceof Line.End last) {
       end = last;
     } else {
@@ -101,6 +107,11 @@ final class RankLog {
 
   Optional<Line.End> end() {
     return Optional.ofNullable(end);
+  }
+
+  /** How long after its start this rank gave a peer up. */
+  Optional<Long> gaveUp(int peer) {
+    return Optional.ofNullable(givenUp.get(peer)).map(this::elapsed);
   }
 
   int damagedLines() {

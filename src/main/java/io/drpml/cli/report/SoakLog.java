@@ -99,6 +99,10 @@ public final class SoakLog {
     return ranks().stream().mapToLong(RankLog::start).min().orElseThrow();
   }
 
+  long lastRecord() {
+    return ranks().stream().mapToLong(log -> log.latest().time()).max().orElseThrow();
+  }
+
   long duration() {
     return ranks().stream().mapToLong(RankLog::duration).max().orElseThrow();
   }

@@ -46,8 +46,11 @@ public final class SoakPage {
             Section.ofText(verdict.headline(), paragraphs, verdict.findings(MAX_FINDINGS)),
             Section.ofFigures(
                 "Paths",
-                "A dark cell is a bad path, a dark row a bad sender, and a dark column a bad"
-                    + " receiver. White means no data. Rails are added together.",
+                "Darker means more: a cell is a path, a row a sender and a column a receiver. White"
+                    + " means no data. Rails are added together."
+                    + (page.hasInjected()
+                        ? " Injected faults darken every map but the first, and make no suspect."
+                        : ""),
                 page.heatMaps()),
             Section.ofFigures(
                 "Time lines", "Rates are summed over all ranks.", new TimeLines(soak).plots()),
@@ -65,9 +68,13 @@ public final class SoakPage {
                     "Verified",
                     "Wrong",
                     "Checksum failures",
-                    "Resends",
+                    "Fragments lost",
                     "Resident"),
                 soak.ranks().stream().map(page::row).toList())));
+  }
+
+  private boolean hasInjected() {
+    return verdict.injected().dropped() + verdict.injected().corrupted() > 0;
   }
 
   private List<HeatMap> heatMaps() {
@@ -83,16 +90,16 @@ public final class SoakPage {
                     .orElse(Double.NaN)));
     maps.add(
         map(
-            "Resends (% of fragments sent)",
+            "Lost or damaged (% of fragments sent)",
             100,
             "loss",
             (sender, receiver) ->
                 100
-                    * sum(outward(sender, receiver), path -> path.latest().retransmitted())
+                    * sum(outward(sender, receiver), path -> path.latest().fragmentsLost())
                     / sum(outward(sender, receiver), path -> path.latest().fragmentsSent())));
     maps.add(
         map("Latency (round trip, µs)", SLOW * leastRoundTripMicros(), "", this::roundTripMicros));
-    if (verdict.injected().dropped() + verdict.injected().corrupted() > 0) {
+    if (hasInjected()) {
       maps.add(
           map(
               "Injected faults",
@@ -166,7 +173,7 @@ public final class SoakPage {
         Text.bytes(totals.bytes()),
         Long.toString(totals.wrong()),
         Long.toString(totals.checksumFailures()),
-        Long.toString(totals.retransmitted()),
+        Long.toString(totals.fragmentsLost()),
         Text.bytes(totals.resources().residentBytes()));
   }
 }

@@ -45,7 +45,10 @@ final class TimeLines {
     return List.of(
         plot("Goodput", "Verified data (MB/s)", List.of(rate("Goodput", Totals::bytes, 1e6))),
         plot("Faults", "Faults per second", faults),
-        plot("Resends", "Fragments per second", List.of(rate("Resends", Totals::retransmitted, 1))),
+        plot(
+            "Lost or damaged",
+            "Fragments per second",
+            List.of(rate("Lost or damaged", Totals::fragmentsLost, 1))),
         plot(
             "Memory of the largest rank",
             "Memory (MB)",

@@ -57,29 +57,31 @@ final class Wording {
     return soak.rank(rank).isPresent() ? soak.host(rank) + " (rank " + rank + ")" : "Rank " + rank;
   }
 
-  Diagnosis.Suspect suspect(Blame blame) {
+  Diagnosis.Suspect suspect(Blame blame, Casualties casualties) {
     Symptom first = blame.first();
     OptionalLong since =
         blame.symptoms().stream().mapToLong(Symptom::since).filter(t -> t > 0).min();
+    boolean isolated = blame.scope() == Blame.Scope.RANK || blame.scope() == Blame.Scope.HOST;
+    boolean saysAll = isolated && first.kind() == Symptom.Kind.CUT_OFF;
     String text =
-        subject(blame)
+        subject(blame, casualties)
             + (severalRails && !first.rail().isEmpty() ? " on " + first.rail() : "")
-            + ": "
-            + complaint(blame)
-            + (since.isPresent() ? " since " + time(since.getAsLong()) : "")
-            + (first.detail().isEmpty() ? "" : " (" + first.detail() + ")")
+            + (saysAll ? "" : ": " + complaint(blame))
+            + (since.isPresent() ? (saysAll ? " at " : " since ") + time(since.getAsLong()) : "")
+            + (isolated || first.detail().isEmpty() ? "" : " (" + first.detail() + ")")
             + evidence(blame);
     return new Diagnosis.Suspect(
         Ascii.toLowerCase(first.kind().name()),
         switch (blame.scope()) {
-          case PATH, HOST_PAIR -> "path";
+          case PATH, HOST_PAIR, BOTH_WAYS, HOSTS_BOTH_WAYS -> "path";
+          case RANK, HOST -> "node";
           case SENDER, SENDING_HOST -> "sender";
           case RECEIVER, RECEIVING_HOST -> "receiver";
           case NETWORK -> "network";
         },
         Text.printable(text),
         first.rail(),
-        blame.sum(Symptom::count),
+        count(blame),
         since.isPresent() ? Instant.ofEpochMilli(since.getAsLong()).toString() : null,
         blame.symptoms().stream()
             .map(
@@ -89,11 +91,27 @@ final class Wording {
             .toList());
   }
 
-  private String subject(Blame blame) {
+  /** One outage shows on many paths, so outages are not added up. */
+  private static long count(Blame blame) {
+    return blame.first().kind() == Symptom.Kind.OUTAGE
+        ? blame.max(Symptom::count)
+        : blame.sum(Symptom::count);
+  }
+
+  private String subject(Blame blame, Casualties casualties) {
     Symptom first = blame.first();
     return switch (blame.scope()) {
       case PATH -> path(first, soak::name);
       case HOST_PAIR -> path(first, soak::host);
+      case BOTH_WAYS -> soak.name(first.sender()) + " ↔ " + soak.name(first.receiver());
+      case HOSTS_BOTH_WAYS -> soak.host(first.sender()) + " ↔ " + soak.host(first.receiver());
+      case RANK, HOST ->
+          "%s was cut off from %s others"
+              .formatted(
+                  blame.scope() == Blame.Scope.HOST
+                      ? soak.host(blame.rank())
+                      : soak.name(blame.rank()),
+                  blame.isolation(soak, casualties) < 1 ? "nearly all" : "all");
       case SENDER -> soak.name(first.sender()) + " is a bad sender";
       case RECEIVER -> soak.name(first.receiver()) + " is a bad receiver";
       case SENDING_HOST -> soak.host(first.sender()) + " is a bad sender";
@@ -103,7 +121,7 @@ final class Wording {
   }
 
   private static String complaint(Blame blame) {
-    long count = blame.sum(Symptom::count);
+    long count = count(blame);
     long among = blame.sum(Symptom::among);
     return switch (blame.first().kind()) {
       case WRONG_MESSAGES -> "wrong messages reached the application";
@@ -111,16 +129,20 @@ final class Wording {
       case CORRUPTION -> Text.count(count, "checksum failure") + " in " + Text.bytes(among);
       case PREFLIGHT_FAILED -> "failing the preflight";
       case SILENT -> "no answer";
+      case OUTAGE ->
+          Text.count(count, "outage")
+              + (count == 1 ? " of " : " of up to ")
+              + duration(blame.max(Symptom::among));
       case ABANDONED -> "left for a better rail";
       case LOSS ->
-          "heavy loss, %s%% of %s sent again"
+          "heavy loss, %s%% of %s lost"
               .formatted(Text.number(100.0 * count / among), Text.count(among, "fragment"));
     };
   }
 
   private String evidence(Blame blame) {
     return switch (blame.scope()) {
-      case PATH -> "";
+      case PATH, BOTH_WAYS, HOSTS_BOTH_WAYS, RANK, HOST -> "";
       case HOST_PAIR -> ", between " + blame.symptoms().size() + " pairs of ranks";
       case SENDER, RECEIVER, NETWORK -> paths(blame, soak::name);
       case SENDING_HOST, RECEIVING_HOST -> paths(blame, soak::host);

@@ -12,13 +12,22 @@ import java.io.PrintStream;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** What one rank has seen, told to its log and its records. Samples may be taken by any thread. */
 final class Ledger {
   private static final int MAX_WRONG_SHOWN = 10;
+
+  /** How the engine words the loss of a peer that is heard, and of one whose process has exited. */
+  private static final String STILL_HEARD = " hears from ";
+
+  private static final String EXITED = " has gone: ";
 
   private final Job job;
   private final PrintStream log;
@@ -27,7 +36,8 @@ final class Ledger {
   private final AtomicLong bytes = new AtomicLong();
   private final AtomicLong wrong = new AtomicLong();
   private final List<Integer> lost = new ArrayList<>();
-  private final List<String> failedPaths = new ArrayList<>();
+  private final Set<Integer> exited = new HashSet<>();
+  private final Map<String, PathStatus> failedPaths = new LinkedHashMap<>();
 
   Ledger(Job job, PrintStream log, Optional<Recorder> recorder) {
     this.job = job;
@@ -54,8 +64,20 @@ final class Ledger {
   void onLost(int rank, String why) {
     lost.add(rank);
     log.println("LOST " + why);
-    recorder.ifPresent(
-        records -> records.peerLost(Instant.now(), rank, why.lines().findFirst().orElse("")));
+    String cause = why.lines().findFirst().orElse("");
+    if (cause.contains(EXITED)) {
+      exited.add(rank);
+    }
+    if (cause.contains(STILL_HEARD)) {
+      recorder.ifPresent(records -> records.peerUnreachable(Instant.now(), rank, cause));
+    } else {
+      recorder.ifPresent(records -> records.peerLost(Instant.now(), rank, cause));
+    }
+  }
+
+  /** The rank has sent its last message. */
+  void onFinished(int rank) {
+    recorder.ifPresent(records -> records.peerFinished(rank));
   }
 
   void onPreflightFailed(PathStatus path, String why) {
@@ -64,7 +86,7 @@ final class Ledger {
         "%s (rank %s) → %s (rank %s) on %s"
             .formatted(job.hostOf(path.peer()), path.peer(), job.hostOf(rank), rank, path.rail());
     log.println("PREFLIGHT " + name + ": " + why);
-    failedPaths.add(name);
+    failedPaths.put(name, path);
     recorder.ifPresent(
         records -> records.preflightFailed(Instant.now(), path.peer(), rank, path.rail(), why));
   }
@@ -83,7 +105,11 @@ final class Ledger {
         counters.get(Counter.STRANGERS_REFUSED) + counters.get(Counter.FRAMES_REFUSED),
         Totals.byKind(job::injected),
         List.copyOf(lost),
-        failedPaths.stream().limit(Totals.MAX_FAILED_PATHS).toList());
+        failedPaths.entrySet().stream()
+            .filter(path -> !exited.contains(path.getValue().peer()))
+            .map(Map.Entry::getKey)
+            .limit(Totals.MAX_FAILED_PATHS)
+            .toList());
   }
 
   Sample sample() {

@@ -111,6 +111,14 @@ class RecorderTest {
   }
 
   @Test
+  void aDirectoryThatCannotBeMadeIsExplained() throws IOException {
+    directory = Files.createFile(directory.resolve("file")).resolve("out");
+
+    assertThatThrownBy(() -> open("run", 0))
+        .hasMessageStartingWith("Cannot create records in " + directory);
+  }
+
+  @Test
   void resourcesAreThoseOfThisProcess() throws IOException {
     System.gc();
     Resources resources = Resources.ofThisProcess();

@@ -190,6 +190,56 @@ class DiagnosisTest {
   }
 
   @Test
+  void fiveLossyMinutesAreStillKnownADayLater() throws IOException {
+    PretendSoak soak = soak(3, 1).run(1001);
+    soak.wire(1, 2).resends = 2000;
+    soak.run(300).wire(1, 2).resends = 20;
+
+    assertThat(findings(soak.run(2000, 40).finish()))
+        .containsExactly(
+            "n1 → n2: heavy loss, 19.9% of 3,000,000 fragments lost since Mar 5 14:16");
+  }
+
+  @Test
+  void aRailThatWasOnlyPingedIsNoted() throws IOException {
+    PretendSoak soak = new PretendSoak(directory, PretendSoak.hosts(2, 1), false, "gm", "tcp");
+    soak.wire(0, 1, 1).idle = true;
+
+    assertThat(soak.run(5).finish().verdict().notes())
+        .containsExactly("Carried no data, and so not tested for damage: tcp on 1 of 2 paths.");
+  }
+
+  @Test
+  void aJobKnownToBeOverWasKilledAndTheFirstToStopIsNamed() throws IOException {
+    PretendSoak soak = soak(3, 1).run(5);
+    soak.kill(1);
+    soak.run(4);
+
+    assertThat(soak.verdict().summary())
+        .last()
+        .asString()
+        .contains("last record was 1 s ago", "--ended");
+    assertThat(soak.verdict(true))
+        .extracting(Diagnosis::state, Diagnosis::exitStatus)
+        .containsExactly("killed", ExitStatus.LOST_PEER);
+    assertThat(soak.verdict(true).losses())
+        .containsExactly(
+            "n1 (rank 1) was killed at 14:00, as were 2 other ranks. Its records stop first, by 4 s");
+    assertThat(soak.finish().verdict(true).lostRanks()).containsExactly(1);
+  }
+
+  @Test
+  void thePageSaysWhenInjectedFaultsDarkenIt() throws IOException {
+    PretendSoak soak = new PretendSoak(directory, PretendSoak.hosts(2, 1), true, "gm");
+    soak.wire(0, 1).injectedDrops = 3000;
+    Diagnosis verdict = soak.run(5).finish().verdict();
+
+    assertThat(SoakPage.of(SoakLog.read(directory), verdict, ZoneOffset.UTC).html())
+        .contains("No suspect path", "Injected faults darken")
+        .doesNotContain("bad path");
+  }
+
+  @Test
   void aWrongMessageNamesItsPath() throws IOException {
     PretendSoak soak = soak(2, 1).run(3);
     soak.wrong = 1;
@@ -207,7 +257,7 @@ class DiagnosisTest {
     Clock later = Clock.fixed(soak.now().plusSeconds(60), ZoneOffset.UTC);
 
     assertThat(soak.verdict().state()).isEqualTo("running");
-    assertThat(Diagnosis.of(SoakLog.read(directory), later))
+    assertThat(Diagnosis.of(SoakLog.read(directory), later, false))
         .extracting(Diagnosis::state, Diagnosis::exitStatus)
         .containsExactly("killed", ExitStatus.LOST_PEER);
   }

@@ -32,6 +32,17 @@ public final class PretendSoak {
     public long injectedDrops;
     public long resends = 20;
     public State state = State.ACTIVE;
+
+    /** Frames do not arrive. */
+    public boolean broken;
+
+    /** The sender drops every frame on purpose. */
+    public boolean partitioned;
+
+    /** Only pings are sent. */
+    public boolean idle;
+
+    private long arrived;
     private long sent;
     private long resent;
     private long caught;
@@ -39,7 +50,10 @@ public final class PretendSoak {
     private long dropped;
 
     private void pass(int seconds) {
-      sent += (long) FRAGMENTS_PER_SECOND * seconds;
+      long frames = (long) FRAGMENTS_PER_SECOND * seconds;
+      sent += idle ? 0 : frames;
+      arrived += broken || partitioned ? 0 : frames;
+      dropped += partitioned ? frames : 0;
       resent += (resends + natural + injectedCorruptions + injectedDrops) * seconds;
       caught += (natural + injectedCorruptions) * seconds;
       corrupted += injectedCorruptions * seconds;
@@ -81,6 +95,32 @@ public final class PretendSoak {
     return wires[sender][receiver][0];
   }
 
+  public Wire wire(int sender, int receiver, int rail) {
+    return wires[sender][receiver][rail];
+  }
+
+  /** Breaks or mends all wires from and to a rank. */
+  public PretendSoak unplug(int rank, boolean unplugged) {
+    for (int other = 0; other < wires.length; other++) {
+      wire(rank, other).broken = unplugged;
+      wire(other, rank).broken = unplugged;
+    }
+    return this;
+  }
+
+  /** Stops a rank for a time: it takes no samples and sends nothing. */
+  public PretendSoak pause(int rank, int samples) {
+    kill(rank);
+    Arrays.stream(wires[rank]).forEach(rails -> rails[0].broken = true);
+    return run(samples);
+  }
+
+  public PretendSoak resume(int rank) {
+    dead.remove(rank);
+    Arrays.stream(wires[rank]).forEach(rails -> rails[0].broken = false);
+    return this;
+  }
+
   public Recorder recorder(int rank) {
     return recorders.get(rank);
   }
@@ -119,7 +159,11 @@ public final class PretendSoak {
   }
 
   public Diagnosis verdict() throws IOException {
-    return Diagnosis.of(SoakLog.read(directory), Clock.fixed(now(), ZoneOffset.UTC));
+    return verdict(false);
+  }
+
+  public Diagnosis verdict(boolean ended) throws IOException {
+    return Diagnosis.of(SoakLog.read(directory), Clock.fixed(now(), ZoneOffset.UTC), ended);
   }
 
   private IntStream living() {
@@ -147,8 +191,8 @@ public final class PretendSoak {
                 out.sent,
                 1000 * out.sent,
                 out.resent,
-                in.sent,
-                1000 * in.sent,
+                in.arrived,
+                1000 * in.arrived,
                 in.caught,
                 roundTrip));
         injected.add(new Sample.Injected(peer, rails.get(rail), out.dropped, out.corrupted));

@@ -1,0 +1,39 @@
+package io.drpml.cli.soak;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.drpml.LocalJobs;
+import io.drpml.Settings;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Test;
+
+class LedgerTest {
+  @Test
+  void aRankThatExitedUnheardLeavesNoFailedPath() throws Exception {
+    LocalJobs.run(
+        3,
+        Settings.defaults(),
+        UnaryOperator.identity(),
+        job -> {
+          job.world().barrier();
+          if (job.world().rank() == 0) {
+            Ledger ledger =
+                new Ledger(job, new PrintStream(OutputStream.nullOutputStream()), Optional.empty());
+            ledger.onLost(
+                1, "Rank 0 finds that rank 1 (n1) has gone: nothing listens at its address.");
+            ledger.onLost(2, "Rank 0 has heard nothing from rank 2 (n2) for 30s.");
+            job.paths().stream()
+                .filter(path -> path.peer() != 0)
+                .forEach(path -> ledger.onPreflightFailed(path, "nothing arrives"));
+
+            assertThat(ledger.totals().failedPaths())
+                .singleElement()
+                .asString()
+                .contains("(rank 2) →");
+          }
+        });
+  }
+}
