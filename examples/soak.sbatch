@@ -7,5 +7,5 @@
 # The soak ends by itself shortly before the time limit.
 srun --mpi=pmi2 --kill-on-bad-exit=0 java -jar drpml.jar soak --duration 72h --out "soak-$SLURM_JOB_ID" "$@"
 status=$?
-java -jar drpml.jar report "soak-$SLURM_JOB_ID"
+java -jar drpml.jar report --ended "soak-$SLURM_JOB_ID"
 exit $status

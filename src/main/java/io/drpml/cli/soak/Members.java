@@ -196,6 +196,9 @@ final class Members {
       default -> {
         totals.put(other, Totals.decode(body, (int) message.bytes()));
         finished.set(other, finished.get(other) || message.tag() == LAST_TOTALS);
+        if (finished.get(other)) {
+          ledger.onFinished(other);
+        }
       }
     }
   }
