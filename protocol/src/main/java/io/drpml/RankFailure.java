@@ -5,6 +5,17 @@ package io.drpml;
  *
  * @param host where it ran; empty in a simulation
  * @param reason the sentence that operations with it now fail with
- * @param gone whether its host has said so; if not, it may be running beyond a broken network
  */
-public record RankFailure(int rank, String host, String reason, boolean gone) {}
+public record RankFailure(int rank, String host, Sign sign, String reason) {
+  /** What showed the failure. */
+  public enum Sign {
+    /** Its host says that nothing listens at its address. */
+    GONE,
+    /** Nothing has come from it. It may be running beyond a broken network. */
+    SILENT,
+    /** It is heard from, but acknowledges nothing. */
+    DEAF,
+    /** It has sent what no correct rank sends, or damage has passed a weak checksum. */
+    CONFUSED
+  }
+}

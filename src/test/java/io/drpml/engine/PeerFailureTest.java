@@ -50,7 +50,7 @@ class PeerFailureTest {
                     .isInstanceOf(PeerFailedException.class)
                     .hasMessageContaining("rank 1 has gone"));
     assertThat(sim.failures(0))
-        .allMatch(RankFailure::gone)
+        .allMatch(failure -> failure.sign() == RankFailure.Sign.GONE)
         .map(RankFailure::rank)
         .containsExactly(1);
   }

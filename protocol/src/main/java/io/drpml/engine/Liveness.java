@@ -3,6 +3,7 @@ package io.drpml.engine;
 import static io.drpml.transport.Transport.NEVER;
 
 import io.drpml.Quantities;
+import io.drpml.RankFailure;
 import io.drpml.Setting;
 import io.drpml.Settings;
 import java.time.Duration;
@@ -107,19 +108,21 @@ final class Liveness {
   private void check(long nowNanos, Peer peer) {
     if (peer.refusedNanos >= REFUSAL_NANOS && !peer.engine.hosts.isSeenRunning(peer.rank)) {
       peer.fail(
+          RankFailure.Sign.GONE,
           "Rank %s finds that %s has gone: nothing listens at its address."
               .formatted(rank, peer.name()),
           " It was killed, crashed or had already closed, or a firewall rejects its traffic."
-              + (peer.everHeard ? "" : Diagnosis.ofPeer(nowNanos, peer)),
-          /* gone= */ true);
+              + (peer.everHeard ? "" : Diagnosis.ofPeer(nowNanos, peer)));
     } else if (peer.silentNanos >= timeout.toNanos()) {
       peer.fail(
+          RankFailure.Sign.SILENT,
           "Rank %s has heard nothing from %s for %s."
               .formatted(rank, peer.name(), Quantities.format(timeout)),
           " Check that rank %s is running; if long pauses are expected, raise peer.timeout.%s"
               .formatted(peer.rank, Diagnosis.ofPeer(nowNanos, peer)));
     } else if (peer.stuckNanos >= timeout.toNanos()) {
       peer.fail(
+          RankFailure.Sign.DEAF,
           "Rank %s hears from %s, but nothing that it sends there has been acknowledged for %s."
               .formatted(rank, peer.name(), Quantities.format(timeout)),
           " Check for a path that works one way only, or that drops or damages all large packets."

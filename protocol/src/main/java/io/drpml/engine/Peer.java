@@ -119,19 +119,16 @@ final class Peer implements Inlet {
   @Override
   public void onViolation(String what) {
     fail(
+        RankFailure.Sign.CONFUSED,
         "The protocol was broken by " + name() + ": it sent " + what + ".",
         " Check that all ranks run the same version of drpml.");
   }
 
-  void fail(String whatHappened, String advice) {
-    fail(whatHappened, advice, false);
-  }
-
-  void fail(String whatHappened, String advice, boolean gone) {
+  void fail(RankFailure.Sign sign, String whatHappened, String advice) {
     failed = true;
     if (ending == null) {
       end(whatHappened, advice);
-      engine.failures.add(new RankFailure(rank, engine.hosts.nameOf(rank), whatHappened, gone));
+      engine.failures.add(new RankFailure(rank, engine.hosts.nameOf(rank), sign, whatHappened));
     }
   }
 

@@ -1,6 +1,7 @@
 package io.drpml.engine;
 
 import io.drpml.Quantities;
+import io.drpml.RankFailure;
 import io.drpml.Setting;
 import io.drpml.Settings;
 import java.time.Duration;
@@ -46,6 +47,7 @@ final class Standstill {
       // A peer that is simply silent has failed by now, with a better explanation.
       if (nanos > timeout.toNanos() + 2 * sweepNanos) {
         peer.fail(
+            RankFailure.Sign.CONFUSED,
             "Rank %s has waited for %s for %s, and no data has moved. Damage may have passed checksum=%s."
                 .formatted(peer.engine.rank(), peer.name(), Quantities.format(timeout), checksum),
             " If long waits are expected, raise peer.timeout.");

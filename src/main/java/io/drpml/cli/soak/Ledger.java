@@ -4,6 +4,7 @@ import io.drpml.Counter;
 import io.drpml.Counters;
 import io.drpml.Job;
 import io.drpml.PathStatus;
+import io.drpml.RankFailure;
 import io.drpml.cli.records.Recorder;
 import io.drpml.cli.records.Resources;
 import io.drpml.cli.records.Sample;
@@ -23,11 +24,6 @@ import java.util.concurrent.atomic.AtomicLong;
 /** What one rank has seen, told to its log and its records. Samples may be taken by any thread. */
 final class Ledger {
   private static final int MAX_WRONG_SHOWN = 10;
-
-  /** How the engine words the loss of a peer that is heard, and of one whose process has exited. */
-  private static final String STILL_HEARD = " hears from ";
-
-  private static final String EXITED = " has gone: ";
 
   private final Job job;
   private final PrintStream log;
@@ -61,14 +57,26 @@ final class Ledger {
     recorder.ifPresent(records -> records.wrongMessage(Instant.now(), source, violation));
   }
 
+  /** A rank that has closed early has not failed, but is gone all the same. */
   void onLost(int rank, String why) {
+    onLost(
+        rank,
+        job.failures().stream()
+            .filter(failure -> failure.rank() == rank)
+            .map(RankFailure::sign)
+            .findFirst()
+            .orElse(RankFailure.Sign.GONE),
+        why);
+  }
+
+  void onLost(int rank, RankFailure.Sign sign, String why) {
     lost.add(rank);
     log.println("LOST " + why);
     String cause = why.lines().findFirst().orElse("");
-    if (cause.contains(EXITED)) {
+    if (sign == RankFailure.Sign.GONE) {
       exited.add(rank);
     }
-    if (cause.contains(STILL_HEARD)) {
+    if (sign == RankFailure.Sign.DEAF) {
       recorder.ifPresent(records -> records.peerUnreachable(Instant.now(), rank, cause));
     } else {
       recorder.ifPresent(records -> records.peerLost(Instant.now(), rank, cause));

@@ -8,6 +8,7 @@ import com.google.common.net.HostAndPort;
 import io.drpml.DrpmlException;
 import io.drpml.Job;
 import io.drpml.PeerFailedException;
+import io.drpml.RankFailure;
 import io.drpml.Setting;
 import io.drpml.Settings;
 import io.drpml.WaitTimeoutException;
@@ -140,7 +141,10 @@ public final class SoakRank {
       Soak soak = new Soak(job, plan, ledger, log);
       Summary summary = soak.run(() -> stopAsked);
       if (summary.isToldBy(job.world().rank())) {
-        long silent = job.failures().stream().filter(failure -> !failure.gone()).count();
+        long silent =
+            job.failures().stream()
+                .filter(failure -> failure.sign() != RankFailure.Sign.GONE)
+                .count();
         teller.tell(summary, silent > job.world().size() - summary.lostRanks().size());
       }
       close(job);

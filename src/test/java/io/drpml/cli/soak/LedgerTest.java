@@ -3,6 +3,7 @@ package io.drpml.cli.soak;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.drpml.LocalJobs;
+import io.drpml.RankFailure;
 import io.drpml.Settings;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -22,9 +23,8 @@ class LedgerTest {
           if (job.world().rank() == 0) {
             Ledger ledger =
                 new Ledger(job, new PrintStream(OutputStream.nullOutputStream()), Optional.empty());
-            ledger.onLost(
-                1, "Rank 0 finds that rank 1 (n1) has gone: nothing listens at its address.");
-            ledger.onLost(2, "Rank 0 has heard nothing from rank 2 (n2) for 30s.");
+            ledger.onLost(1, RankFailure.Sign.GONE, "refused");
+            ledger.onLost(2, RankFailure.Sign.SILENT, "silent");
             job.paths().stream()
                 .filter(path -> path.peer() != 0)
                 .forEach(path -> ledger.onPreflightFailed(path, "nothing arrives"));
