@@ -178,10 +178,11 @@ public final class Job implements AutoCloseable {
   /** The decorator goes between each rail's socket and its fault plan. */
   static List<Job> local(int size, Settings settings, UnaryOperator<Transport> decorator) {
     checkArgument(size > 0, "A job has at least 1 rank, not %s", size);
+    Settings onLoopback = Interfaces.loopbackUnlessChosen(settings);
     List<Listening> sockets = new ArrayList<>();
     try {
       for (int rank = 0; rank < size; rank++) {
-        sockets.add(new Listening(rank, Interfaces.loopbackUnlessChosen(settings)));
+        sockets.add(new Listening(rank, onLoopback));
       }
       Roster roster = Roster.of(sockets);
       return IntStream.range(0, size)

@@ -76,8 +76,7 @@ final class Inbound implements FrameSink {
     tally.count(Counter.RECONNECTIONS);
     Peer peer = peers.get(rank);
     if (peer.isAwaited()) {
-      peer.link.ping();
-      peers.activate(peer);
+      peers.ping(peer);
     }
   }
 

@@ -51,7 +51,7 @@ final class Liveness {
         Peer peer = peers.get(other);
         peers.watch(peer);
         if (peer.isUsable()) {
-          ping(peer);
+          peers.ping(peer);
         }
       }
     }
@@ -129,12 +129,7 @@ final class Liveness {
               + Diagnosis.ofPeer(nowNanos, peer));
     } else if (peer.silentNanos > 0 || peer.outgoing.waitsForCredit()) {
       // The answer also carries credit, in case the ACK that freed some was lost.
-      ping(peer);
+      peers.ping(peer);
     }
-  }
-
-  private void ping(Peer peer) {
-    peer.link.ping();
-    peers.activate(peer);
   }
 }

@@ -68,6 +68,12 @@ final class Peers {
     }
   }
 
+  /** The ping leaves with the next pass. */
+  void ping(Peer peer) {
+    peer.link.ping();
+    activate(peer);
+  }
+
   void watch(Peer peer) {
     if (!peer.watched) {
       peer.watched = true;
