@@ -236,7 +236,7 @@ public final class Endpoint extends Participant implements Communicator {
     checkState(context.id != 0, "The world communicator cannot be freed; close the job instead.");
     driver.runLocked(
         () -> {
-          checkLive();
+          context.checkLive();
           context.freed = true;
           engine.mailbox().free(context);
           driver.poll();
@@ -244,12 +244,12 @@ public final class Endpoint extends Participant implements Communicator {
   }
 
   private Operation start(MessageBuffer data, int destination, int tag, SendMode mode) {
-    checkLive();
+    context.checkLive();
     return engine.send(data, context, destination, tag, mode);
   }
 
   private Operation post(MessageBuffer into, int source, int tag) {
-    checkLive();
+    context.checkLive();
     return engine.receive(into, context, source, tag);
   }
 
@@ -282,14 +282,12 @@ public final class Endpoint extends Participant implements Communicator {
   private <T> T whileLive(Supplier<T> action) {
     return driver.locked(
         () -> {
-          checkLive();
+          context.checkLive();
           return action.get();
         });
   }
 
-  private void checkLive() {
-    context.checkLive();
-  }
+  
 
   private void checkSend(MessageBuffer data, int destination, int tag, SendMode mode) {
     requireNonNull(data, "data").checkUsable();

@@ -35,12 +35,13 @@ public final class Engine {
   final Set<Completion> listenedTo = new HashSet<>();
 
   final Losses losses = new Losses();
-  final AttachedBuffer attachedBuffer = new AttachedBuffer(this);
+    final AttachedBuffer attachedBuffer = new AttachedBuffer(this);
+  final Failures failures;
+  final Hosts hosts;
 
   private final Completion closed = new Completion(this);
   private final Identity self;
-  final Failures failures;
-  final Hosts hosts;
+
   private final int maxPending;
   private final Driver driver;
   private final Port port;

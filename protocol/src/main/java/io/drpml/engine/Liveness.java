@@ -81,7 +81,7 @@ final class Liveness {
       Peer peer = peers.watched.get(i);
       boolean heard = peer.heardSinceSweep;
       peer.heardSinceSweep = false;
-      boolean awaited = peer.isAwaited() || (anyWouldDo && peer.isUsable());
+      boolean awaited = peer.isAwaited(anyWouldDo);
       peer.silentNanos = heard || !awaited ? 0 : peer.silentNanos + sweepNanos;
       peer.refusedNanos =
           peer.silentNanos > 0 && peer.link.isRefused() ? peer.refusedNanos + sweepNanos : 0;

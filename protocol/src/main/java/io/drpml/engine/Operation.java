@@ -90,7 +90,6 @@ abstract class Operation extends Completion implements Request {
       awaitOrThrow(timeoutNanos, this);
       return result();
     } finally {
-
       driver.exit();
     }
   }

@@ -88,6 +88,11 @@ final class Peer implements Inlet {
         && (!isDrained() || postedReceives > 0 || (link.isClosing() && !link.isClosed()));
   }
 
+    /** The same, for a rank that may be waiting for word from any peer at all. */
+  boolean isAwaited(boolean anyWouldDo) {
+    return isAwaited() || (anyWouldDo && isUsable());
+  }
+
   void onAck(long nowNanos, AckHeader ack) {
     link.onAck(nowNanos, ack);
     if (ending == null && link.isPeerClosing()) {

@@ -41,8 +41,7 @@ final class Standstill {
     Map<Peer, Long> earlier = deliveries == before ? stillNanos : Map.of();
     stillNanos = new HashMap<>();
     for (Peer peer : List.copyOf(peers.watched)) {
-      boolean awaited = peer.isAwaited() || (anyWouldDo && peer.isUsable());
-      long nanos = awaited ? earlier.getOrDefault(peer, 0L) + sweepNanos : 0;
+      long nanos = peer.isAwaited(anyWouldDo) ? earlier.getOrDefault(peer, 0L) + sweepNanos : 0;
       stillNanos.put(peer, nanos);
       // A peer that is simply silent has failed by now, with a better explanation.
       if (nanos > timeout.toNanos() + 2 * sweepNanos) {
