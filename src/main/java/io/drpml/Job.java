@@ -1,39 +1,23 @@
 package io.drpml;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
-import io.drpml.bootstrap.Interfaces;
-import io.drpml.bootstrap.Listening;
 import io.drpml.bootstrap.Placement;
-import io.drpml.bootstrap.Roster;
 import io.drpml.bootstrap.Signals;
 import io.drpml.engine.Driver;
-import io.drpml.engine.Endpoint;
 import io.drpml.engine.Engine;
-import io.drpml.engine.Hosts;
 import io.drpml.faultinject.FaultCount;
 import io.drpml.faultinject.FaultInjector;
 import io.drpml.faultinject.FaultKind;
 import io.drpml.faultinject.FaultPlan;
 import io.drpml.faultinject.program.SimProcess;
-import io.drpml.faultinject.sim.Simulation;
-import io.drpml.progress.ThreadedDriver;
-import io.drpml.transport.MonotonicClock;
-import io.drpml.transport.Rail;
 import io.drpml.transport.Transport;
-import io.drpml.wire.Identity;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import java.util.function.IntConsumer;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,64 +31,18 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Job implements AutoCloseable {
-  /** A launcher gives a process one place, which cannot be taken twice. */
-  private static final AtomicBoolean PLACE_TAKEN = new AtomicBoolean();
 
   private static volatile Consumer<Job> joinListener = job -> {};
 
-  private final Settings settings;
-  private final String id;
-  private final Hosts hosts;
-
-  private final Driver driver;
+  private final Member member;
   private final Engine engine;
-  private final Communicator world;
-  private final FaultInjector injector;
-  private final Supplier<Duration> clock;
-  private final IntConsumer exit;
-  private final Runnable leave;
+  private final Driver driver;
   private volatile @Nullable Duration closeTime;
 
-  private Job(SimProcess process, Settings defaults) {
-    world = process.join(defaults);
-    Simulation sim = process.simulation();
-    settings = sim.settings(process.rank());
-    id = "sim-" + settings.get(Setting.SEED);
-    hosts = rank -> "sim";
-    injector = sim.injector(process.rank());
-    engine = sim.engine(process.rank());
+  private Job(Member member) {
+    this.member = member;
+    engine = member.engine();
     driver = engine.driver();
-    clock = process::now;
-    exit = process::abort;
-    leave = process::close;
-  }
-
-  private Job(
-      int rank,
-      Roster roster,
-      Listening sockets,
-      Settings settings,
-      UnaryOperator<Transport> decorator) {
-    long startNanos = MonotonicClock.nowNanos();
-    this.settings = settings;
-    id = roster.jobId();
-    hosts = roster.hostsSeenFrom(rank);
-    Identity self = roster.identityOf(rank);
-    FaultPlan plan = FaultPlan.parse(settings.get(Setting.FAULTS)).checkRanks(self.size());
-    injector = new FaultInjector(plan, settings.get(Setting.SEED), rank, startNanos);
-    List<Rail> rails =
-        sockets.toRails(rank, roster, injector::streamFilter).stream()
-            .map(rail -> rail.through(decorator.apply(rail.transport())))
-            .toList();
-    ThreadedDriver threaded =
-        ThreadedDriver.start(
-            self, settings, injector.wrap(rails), hosts, roster.ranksOnMachineOf(rank));
-    driver = threaded;
-    engine = threaded.engine();
-    clock = () -> Duration.ofNanos(MonotonicClock.nowNanos() - startNanos);
-    exit = System::exit;
-    leave = threaded::close;
-    world = Endpoint.world(engine);
   }
 
   /**
@@ -121,7 +59,7 @@ public final class Job implements AutoCloseable {
   public static Job join(Settings defaults) {
     Optional<SimProcess> simulated = SimProcess.current();
     if (simulated.isPresent()) {
-      return announce(new Job(simulated.get(), defaults));
+      return announce(new Job(SimulatedMember.join(simulated.get(), defaults)));
     }
     return joinIgnoringVariables(defaults.withEnvironment(System.getenv()));
   }
@@ -132,29 +70,9 @@ public final class Job implements AutoCloseable {
     if (launched.isEmpty()) {
       return local(1, settings).get(0);
     }
-    int rank = launched.get().rank();
-    checkState(
-        !PLACE_TAKEN.getAndSet(true),
-        "Rank %s has joined this job before. A process joins once.",
-        rank);
-    Signals.handle(
-        Signals.STATUS,
-        () -> System.err.println("Rank " + rank + " waits for the others to join."));
-    Listening sockets = new Listening(rank, settings);
-    try {
-      Job job =
-          new Job(
-              rank,
-              launched.get().meet(sockets, settings),
-              sockets,
-              settings,
-              UnaryOperator.identity());
-      Signals.handle(Signals.STATUS, () -> System.err.println(job.describe()));
-      return announce(job);
-    } catch (RuntimeException e) {
-      sockets.close();
-      throw e;
-    }
+    Job job = new Job(RealMember.launched(launched.get(), settings));
+    Signals.handle(Signals.STATUS, () -> System.err.println(job.describe()));
+    return announce(job);
   }
 
   /**
@@ -178,39 +96,26 @@ public final class Job implements AutoCloseable {
   /** The decorator goes between each rail's socket and its fault plan. */
   static List<Job> local(int size, Settings settings, UnaryOperator<Transport> decorator) {
     checkArgument(size > 0, "A job has at least 1 rank, not %s", size);
-    Settings onLoopback = Interfaces.loopbackUnlessChosen(settings);
-    List<Listening> sockets = new ArrayList<>();
-    try {
-      for (int rank = 0; rank < size; rank++) {
-        sockets.add(new Listening(rank, onLoopback));
-      }
-      Roster roster = Roster.of(sockets);
-      return IntStream.range(0, size)
-          .mapToObj(rank -> new Job(rank, roster, sockets.get(rank), settings, decorator))
-          .toList();
-    } catch (RuntimeException e) {
-      sockets.forEach(Listening::close);
-      throw e;
-    }
+    return RealMember.local(size, settings, decorator).stream().map(Job::new).toList();
   }
 
   /** All ranks of the job. */
   public Communicator world() {
-    return world;
+    return member.world();
   }
 
   public Settings settings() {
-    return settings;
+    return member.settings();
   }
 
   /** The same on all ranks, and different in every launch. It is no secret. */
   public String id() {
-    return id;
+    return member.jobId();
   }
 
   /** The time since this rank joined; in the simulator, virtual time. */
   public Duration now() {
-    return clock.get();
+    return member.now();
   }
 
   /** What {@link #now} was when {@link #close} was first called. */
@@ -221,11 +126,11 @@ public final class Job implements AutoCloseable {
   /** The name of the host that a rank of the world runs on. */
   public String hostOf(int rank) {
     checkArgument(
-        rank >= 0 && rank < world.size(),
+        rank >= 0 && rank < world().size(),
         "rank %s is out of range: it must be from 0 to %s",
         rank,
-        world.size() - 1);
-    return hosts.nameOf(rank);
+        world().size() - 1);
+    return member.hostOf(rank);
   }
 
   public Counters counters() {
@@ -239,17 +144,18 @@ public final class Job implements AutoCloseable {
 
   /** Replaces the fault plan for what this rank sends. Its times still count from the join. */
   public void setFaults(FaultPlan plan) {
-    plan.checkRanks(world.size());
-    driver.runLocked(() -> injector.setPlan(plan));
+    plan.checkRanks(world().size());
+    driver.runLocked(() -> member.injector().setPlan(plan));
   }
 
   /** What the fault plan has done to the frames that this rank sent. */
   public FaultCount injected(FaultKind kind) {
-    return driver.locked(() -> injector.count(kind));
+    return driver.locked(() -> member.injector().count(kind));
   }
 
   /** The same, on one of its {@link #paths}. */
   public FaultCount injected(FaultKind kind, PathStatus path) {
+    FaultInjector injector = member.injector();
     return driver.locked(
         () -> injector.count(kind, path.peer(), injector.railNames().indexOf(path.rail())));
   }
@@ -284,7 +190,7 @@ public final class Job implements AutoCloseable {
    * the simulator, it ends the whole run.
    */
   public void abort(int status) {
-    exit.accept(status);
+    member.abort(status);
   }
 
   /**
@@ -296,7 +202,7 @@ public final class Job implements AutoCloseable {
    */
   @Override
   public void close() {
-    closeTime = closedAt().orElseGet(clock);
-    leave.run();
+    closeTime = closedAt().orElseGet(this::now);
+    member.close();
   }
 }
