@@ -10,7 +10,7 @@ public final class DoubleComplex {
 
   private DoubleComplex(DoubleBuffer buffer, int index) {
     this.buffer = buffer;
-    start = Errors.startOf(index, 2);
+    start = Errors.startOf(0, index, 2);
   }
 
   public static DoubleComplex get(DoubleBuffer buffer) {

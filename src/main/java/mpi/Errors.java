@@ -27,8 +27,8 @@ final class Errors {
   }
 
   /** Where an item of an array starts. An overflow would wrap round to another item. */
-  static int startOf(int index, int stride) {
-    long start = (long) index * stride;
+  static int startOf(long arrayStart, int index, int stride) {
+    long start = arrayStart + (long) index * stride;
     if (index < 0 || start > Integer.MAX_VALUE) {
       throw of(MPI.ERR_ARG, "index %s is out of range for any buffer", index);
     }

@@ -51,7 +51,7 @@ public abstract class Struct {
   @SuppressWarnings("TypeParameterUnusedInFormals")
   public final <T extends Data> T getData(ByteBuffer buffer, int index) {
     return view(
-        Errors.nonNull(buffer, MPI.ERR_BUFFER, "buffer"), Errors.startOf(index, getExtent()));
+        Errors.nonNull(buffer, MPI.ERR_BUFFER, "buffer"), Errors.startOf(0, index, getExtent()));
   }
 
   @SuppressWarnings("TypeParameterUnusedInFormals")
@@ -191,7 +191,7 @@ public abstract class Struct {
     }
 
     protected final ByteBuffer getBuffer(Datatype type, int field, int index) {
-      return bufferAt(start + field + Errors.startOf(index, (int) extentOf(type)));
+      return bufferAt(at(field, index, (int) extentOf(type)));
     }
 
     protected final <S extends Struct, D extends Struct.Data> D getData(S struct, int field) {
@@ -200,8 +200,7 @@ public abstract class Struct {
 
     protected final <S extends Struct, D extends Struct.Data> D getData(
         S struct, int field, int index) {
-      return ((Struct) struct)
-          .view(buffer, start + field + Errors.startOf(index, struct.getExtent()));
+      return ((Struct) struct).view(buffer, at(field, index, struct.getExtent()));
     }
 
     protected final byte getByte(int field) {
@@ -209,7 +208,7 @@ public abstract class Struct {
     }
 
     protected final byte getByte(int field, int index) {
-      return buffer.get(start + field + index);
+      return buffer.get(at(field, index, Byte.BYTES));
     }
 
     protected final void putByte(int field, byte v) {
@@ -217,7 +216,7 @@ public abstract class Struct {
     }
 
     protected final void putByte(int field, int index, byte v) {
-      buffer.put(start + field + index, v);
+      buffer.put(at(field, index, Byte.BYTES), v);
     }
 
     protected final char getChar(int field) {
@@ -225,7 +224,7 @@ public abstract class Struct {
     }
 
     protected final char getChar(int field, int index) {
-      return buffer.getChar(start + field + index * Character.BYTES);
+      return buffer.getChar(at(field, index, Character.BYTES));
     }
 
     protected final void putChar(int field, char v) {
@@ -233,7 +232,7 @@ public abstract class Struct {
     }
 
     protected final void putChar(int field, int index, char v) {
-      buffer.putChar(start + field + index * Character.BYTES, v);
+      buffer.putChar(at(field, index, Character.BYTES), v);
     }
 
     protected final short getShort(int field) {
@@ -241,7 +240,7 @@ public abstract class Struct {
     }
 
     protected final short getShort(int field, int index) {
-      return buffer.getShort(start + field + index * Short.BYTES);
+      return buffer.getShort(at(field, index, Short.BYTES));
     }
 
     protected final void putShort(int field, short v) {
@@ -249,7 +248,7 @@ public abstract class Struct {
     }
 
     protected final void putShort(int field, int index, short v) {
-      buffer.putShort(start + field + index * Short.BYTES, v);
+      buffer.putShort(at(field, index, Short.BYTES), v);
     }
 
     protected final int getInt(int field) {
@@ -257,7 +256,7 @@ public abstract class Struct {
     }
 
     protected final int getInt(int field, int index) {
-      return buffer.getInt(start + field + index * Integer.BYTES);
+      return buffer.getInt(at(field, index, Integer.BYTES));
     }
 
     protected final void putInt(int field, int v) {
@@ -265,7 +264,7 @@ public abstract class Struct {
     }
 
     protected final void putInt(int field, int index, int v) {
-      buffer.putInt(start + field + index * Integer.BYTES, v);
+      buffer.putInt(at(field, index, Integer.BYTES), v);
     }
 
     protected final long getLong(int field) {
@@ -273,7 +272,7 @@ public abstract class Struct {
     }
 
     protected final long getLong(int field, int index) {
-      return buffer.getLong(start + field + index * Long.BYTES);
+      return buffer.getLong(at(field, index, Long.BYTES));
     }
 
     protected final void putLong(int field, long v) {
@@ -281,7 +280,7 @@ public abstract class Struct {
     }
 
     protected final void putLong(int field, int index, long v) {
-      buffer.putLong(start + field + index * Long.BYTES, v);
+      buffer.putLong(at(field, index, Long.BYTES), v);
     }
 
     protected final float getFloat(int field) {
@@ -289,7 +288,7 @@ public abstract class Struct {
     }
 
     protected final float getFloat(int field, int index) {
-      return buffer.getFloat(start + field + index * Float.BYTES);
+      return buffer.getFloat(at(field, index, Float.BYTES));
     }
 
     protected final void putFloat(int field, float v) {
@@ -297,7 +296,7 @@ public abstract class Struct {
     }
 
     protected final void putFloat(int field, int index, float v) {
-      buffer.putFloat(start + field + index * Float.BYTES, v);
+      buffer.putFloat(at(field, index, Float.BYTES), v);
     }
 
     protected final double getDouble(int field) {
@@ -305,7 +304,7 @@ public abstract class Struct {
     }
 
     protected final double getDouble(int field, int index) {
-      return buffer.getDouble(start + field + index * Double.BYTES);
+      return buffer.getDouble(at(field, index, Double.BYTES));
     }
 
     protected final void putDouble(int field, double v) {
@@ -313,7 +312,11 @@ public abstract class Struct {
     }
 
     protected final void putDouble(int field, int index, double v) {
-      buffer.putDouble(start + field + index * Double.BYTES, v);
+      buffer.putDouble(at(field, index, Double.BYTES), v);
+    }
+
+    private int at(int field, int index, int elementBytes) {
+      return Errors.startOf((long) start + field, index, elementBytes);
     }
 
     private ByteBuffer bufferAt(int offset) {

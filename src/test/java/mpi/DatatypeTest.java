@@ -32,6 +32,10 @@ class DatatypeTest extends RankTest {
         putByte(charge, (byte) -seed);
       }
 
+      double position(int index) {
+        return getDouble(position, index);
+      }
+
       String describe() {
         Int2.Data pair = MPI.int2.getData(getBuffer(MPI.INT2, best));
         return getDouble(position, 1) + " " + pair.getIndex() + " " + getByte(charge);
@@ -158,10 +162,13 @@ class DatatypeTest extends RankTest {
   @Test
   void anIndexOrALengthThatOverflowsIsRefused() {
     Struct open = new Int2();
+    Particle.Fields particle = new Particle().getData(new byte[64], 1);
 
     assertError(MPI.ERR_ARG, "index 536870912", () -> MPI.int2.getData(new byte[8], 1 << 29));
     assertError(
         MPI.ERR_ARG, "index -2147483648", () -> FloatComplex.get(new float[2], Integer.MIN_VALUE));
+    assertError(MPI.ERR_ARG, "index 536870912", () -> particle.position(1 << 29));
+    assertError(MPI.ERR_ARG, "index -1", () -> particle.position(-1));
     assertError(MPI.ERR_COUNT, "length 268435455", () -> open.addLong((1 << 28) - 1));
   }
 }
