@@ -65,7 +65,8 @@ public class Intracomm extends Comm {
 
   /** Like {@link #create}, but only the group's members need call it. */
   public final Intracomm createGroup(Group group, int tag) {
-    Communicator parent = to(MPI.PROC_NULL, tag);
+    Communicator parent = live();
+    checkTag(tag, "tag");
     int[] ranks = ranksOf(group);
     return child(
         group.getRank() == MPI.UNDEFINED ? null : Errors.call(() -> parent.subgroup(ranks, tag)));

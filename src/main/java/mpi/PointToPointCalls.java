@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class PointToPointCalls {
   @Nullable Communicator communicator;
+  private final RepeatedItems sent = new RepeatedItems(Role.DATA);
+  private final RepeatedItems received = new RepeatedItems(Role.PLACE);
 
   PointToPointCalls() {}
 
@@ -74,7 +76,7 @@ public abstract class PointToPointCalls {
       return Status.fromNoProcess();
     }
     try {
-      return new Status(from.recv(Role.PLACE.of(buf, count, type), source, tag));
+      return new Status(from.recv(received.of(buf, count, type), source, tag));
     } catch (RuntimeException e) {
       throw Errors.translate(e);
     }
@@ -86,7 +88,7 @@ public abstract class PointToPointCalls {
       return Request.ended();
     }
     try {
-      return new Request(from.irecv(Role.PLACE.of(buf, count, type), source, tag));
+      return new Request(from.irecv(received.of(buf, count, type), source, tag));
     } catch (RuntimeException e) {
       throw Errors.translate(e);
     }
@@ -158,7 +160,7 @@ public abstract class PointToPointCalls {
   }
 
   /** The communicator, once a send's envelope has been checked. */
-  final Communicator to(int dest, int tag) {
+  private Communicator to(int dest, int tag) {
     return to(dest, tag, "tag");
   }
 
@@ -167,9 +169,7 @@ public abstract class PointToPointCalls {
     if (dest != MPI.PROC_NULL) {
       checkRank(live, dest, "dest", MPI.ERR_RANK);
     }
-    if (tag < 0) {
-      throw Errors.of(MPI.ERR_TAG, "%s %s is negative", tagName, tag);
-    }
+    checkTag(tag, tagName);
     return live;
   }
 
@@ -187,6 +187,12 @@ public abstract class PointToPointCalls {
       throw Errors.of(MPI.ERR_TAG, "%s %s is negative, and not MPI.ANY_TAG", tagName, tag);
     }
     return live;
+  }
+
+  static void checkTag(int tag, String name) {
+    if (tag < 0) {
+      throw Errors.of(MPI.ERR_TAG, "%s %s is negative", name, tag);
+    }
   }
 
   static void checkRank(Communicator within, int rank, String name, int errorClass) {
@@ -207,7 +213,7 @@ public abstract class PointToPointCalls {
       return;
     }
     try {
-      to.send(Role.DATA.of(buf, count, type), dest, tag, mode);
+      to.send(sent.of(buf, count, type), dest, tag, mode);
     } catch (RuntimeException e) {
       throw Errors.translate(e);
     }
@@ -220,7 +226,7 @@ public abstract class PointToPointCalls {
       return Request.ended();
     }
     try {
-      return new Request(to.isend(Role.DATA.of(buf, count, type), dest, tag, mode));
+      return new Request(to.isend(sent.of(buf, count, type), dest, tag, mode));
     } catch (RuntimeException e) {
       throw Errors.translate(e);
     }
