@@ -156,6 +156,27 @@ class FaultyTransportTest {
             });
   }
 
+  @Test
+  void aRuleCountsItsChancesOnlyOnItsLinkAndInItsTime() {
+    VirtualTransports network = new VirtualTransports();
+    FaultPlan plan = FaultPlan.parse("0->1: loss 100% after 1ms");
+    FaultyTransport sender = new FaultyTransport(network.next(), plan, 1, 0);
+    network.next();
+    network.next();
+
+    for (int peer : new int[] {2, 1, 2, 1}) {
+      sender.trySend(
+          network.now(),
+          peer,
+          Priority.LOW,
+          ByteBuffer.wrap(patterned(56)),
+          ByteBuffer.allocate(0));
+      network.advance(400_000);
+    }
+
+    assertThat(sender.count(FaultKind.LOSS)).isEqualTo(new FaultCount(1, 1, 1));
+  }
+
   /** Also checks that the sender's bytes are untouched. */
   private static List<Arrival> arrivals(String plan, long seed) {
     VirtualTransports network = new VirtualTransports();

@@ -1,6 +1,5 @@
 package io.drpml.faultinject;
 
-import com.google.common.collect.Range;
 import io.drpml.wire.FrameType;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
@@ -14,18 +13,25 @@ final class Dice {
   final FrameFault action;
   final SplittableRandom random;
   final double rate;
+  final Schedule schedule;
   private final Selector selector;
-  private final Schedule schedule;
+
   private final Odds odds;
   private final boolean needsPayload;
+
   private long seen;
   private boolean bad;
+
+  // What it makes of the frame or write at hand.
+  private boolean watching;
+  private boolean deciding;
   private boolean rolled;
   private boolean hit;
 
   Dice(Rule rule, FaultKind kind, Rule.Fault fault, long seed) {
     this.kind = kind;
     selector = rule.selector();
+
     schedule = rule.schedule();
     odds = fault.odds();
     rate = odds.rate();
@@ -34,32 +40,40 @@ final class Dice {
     random = new SplittableRandom(seed);
   }
 
-  /** Whether such a frame counts towards {@code nth}. */
-  boolean sees(long ageNanos, @Nullable FrameType type, boolean hasPayload) {
-    return schedule.covers(ageNanos) && selector.coversType(type) && (hasPayload || !needsPayload);
-  }
-
-  boolean isItsTurn() {
-    Range<Long> turns = selector.occurrences();
-    return !turns.hasLowerBound()
-        || (turns.lowerEndpoint() <= seen + 1 && seen < turns.upperEndpoint());
-  }
-
-  /** Gives the same answer until {@link #pass}, so a refused frame does not use up a roll. */
-  boolean roll() {
-    if (!rolled) {
+  /**
+   * Looks at a frame or a write, and returns whether it is hit. The roll stands until {@link
+   * #pass}, so a refused frame does not use one up.
+   *
+   * @param lost whether another fault has lost the frame; it still counts towards {@code nth}
+   */
+  boolean consider(long ageNanos, @Nullable FrameType type, boolean hasPayload, boolean lost) {
+    watching =
+        schedule.covers(ageNanos) && selector.coversType(type) && (hasPayload || !needsPayload);
+    deciding = watching && !lost && selector.coversNth(seen + 1);
+    if (deciding && !rolled) {
       rolled = true;
       if (odds.toBad() > 0) {
         bad ^= random.nextDouble() < (bad ? odds.toGood() : odds.toBad());
       }
       hit = random.nextDouble() < (bad ? odds.whenBad() : odds.whenGood());
     }
-    return hit;
+    return hits();
   }
 
-  /** A frame that it sees has gone by. */
+  /** Whether what it last considered was a chance for its fault. */
+  boolean isDeciding() {
+    return deciding;
+  }
+
+  boolean hits() {
+    return deciding && hit;
+  }
+
+  /** What it last considered has gone by. */
   void pass() {
-    seen++;
-    rolled = false;
+    if (watching) {
+      seen++;
+      rolled = false;
+    }
   }
 }

@@ -6,7 +6,6 @@ import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.GatheringByteChannel;
 import java.nio.channels.SocketChannel;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +19,6 @@ final class FaultyStream implements GatheringByteChannel {
   private final RailFaults faults;
   private final int peer;
   private final ByteBuffer[] single = new ByteBuffer[1];
-  private final List<Dice> watching = new ArrayList<>();
 
   FaultyStream(SocketChannel socket, RailFaults faults, int peer) {
     this.socket = socket;
@@ -30,7 +28,7 @@ final class FaultyStream implements GatheringByteChannel {
 
   @Override
   public int write(ByteBuffer source) throws IOException {
-    if (isSpared()) {
+    if (faults.sparesWrites(peer)) {
       return socket.write(source);
     }
     single[0] = source;
@@ -44,22 +42,19 @@ final class FaultyStream implements GatheringByteChannel {
 
   @Override
   public long write(ByteBuffer[] sources, int offset, int length) throws IOException {
-    if (isSpared()) {
+    if (faults.sparesWrites(peer)) {
       return socket.write(sources, offset, length);
     }
     LinkFaults link = faults.to(peer);
-    watching.clear();
-    for (int i = 0; i < link.onWrites.size(); i++) {
-      if (link.onWrites.get(i).sees(faults.ageNanos(), null, true)) {
-        watching.add(link.onWrites.get(i));
-      }
+    for (Dice dice : link.onWrites) {
+      dice.consider(faults.ageNanos(), null, /* hasPayload= */ true, /* lost= */ false);
     }
-    if (hit(FaultKind.RESET) != null) {
+    if (hit(link, FaultKind.RESET) != null) {
       settle(link, false, false);
       socket.setOption(StandardSocketOptions.SO_LINGER, 0).close();
       throw new SocketException("Connection reset by the fault plan");
     }
-    if (hit(FaultKind.SPLIT) != null || hit(FaultKind.FLIP) != null) {
+    if (hit(link, FaultKind.SPLIT) != null || hit(link, FaultKind.FLIP) != null) {
       return writeCopy(link, Arrays.asList(sources).subList(offset, offset + length));
     }
     long written = socket.write(sources, offset, length);
@@ -79,20 +74,16 @@ final class FaultyStream implements GatheringByteChannel {
     socket.close();
   }
 
-  private boolean isSpared() {
-    return faults.isIdle() || faults.to(peer).onWrites.isEmpty();
-  }
-
   private int writeCopy(LinkFaults link, List<ByteBuffer> sources) throws IOException {
     long offered = sources.stream().mapToLong(ByteBuffer::remaining).sum();
     int bytes = (int) Math.min(offered, MAX_COPY_BYTES);
-    Dice split = hit(FaultKind.SPLIT);
+    Dice split = hit(link, FaultKind.SPLIT);
     ByteBuffer copy =
         ByteBuffer.allocate(split != null && bytes > 1 ? split.random.nextInt(1, bytes) : bytes);
     for (ByteBuffer source : sources) {
       copy.put(source.slice(source.position(), Math.min(source.remaining(), copy.remaining())));
     }
-    Dice flip = hit(FaultKind.FLIP);
+    Dice flip = hit(link, FaultKind.FLIP);
     int bit = Integer.MAX_VALUE;
     if (flip != null && bytes > 0) {
       bit = flip.random.nextInt(copy.capacity() * Byte.SIZE);
@@ -111,27 +102,24 @@ final class FaultyStream implements GatheringByteChannel {
     return written;
   }
 
-  private @Nullable Dice hit(FaultKind kind) {
-    for (int i = 0; i < watching.size(); i++) {
-      Dice dice = watching.get(i);
-      if (dice.kind == kind && dice.isItsTurn() && dice.roll()) {
+  private static @Nullable Dice hit(LinkFaults link, FaultKind kind) {
+    for (Dice dice : link.onWrites) {
+      if (dice.kind == kind && dice.hits()) {
         return dice;
       }
     }
     return null;
   }
 
-  private void settle(LinkFaults link, boolean cut, boolean flipped) {
-    for (int i = 0; i < watching.size(); i++) {
-      Dice dice = watching.get(i);
-      if (dice.isItsTurn()) {
-        link.record(
-            dice,
-            dice.roll()
-                && (dice.kind == FaultKind.RESET
-                    || (dice.kind == FaultKind.SPLIT ? cut : flipped)));
-      }
-      dice.pass();
+  private static void settle(LinkFaults link, boolean cut, boolean flipped) {
+    for (Dice dice : link.onWrites) {
+      boolean tookEffect =
+          switch (dice.kind) {
+            case SPLIT -> cut;
+            case FLIP -> flipped;
+            default -> true;
+          };
+      link.settle(dice, dice.hits() && tookEffect);
     }
   }
 }

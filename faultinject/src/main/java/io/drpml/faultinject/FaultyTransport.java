@@ -10,7 +10,6 @@ import io.drpml.transport.Transport;
 import io.drpml.wire.FrameHeader;
 import io.drpml.wire.FrameType;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -21,11 +20,6 @@ public final class FaultyTransport extends ForwardingTransport implements FaultS
   private final HeldFrames.Store store;
   private final HeldFrames held;
   private final HitFrame copy = new HitFrame();
-
-  /** The dice that see the frame being sent, and of those the ones that decide its fate. */
-  private final List<Dice> watching = new ArrayList<>();
-
-  private final List<Dice> deciding = new ArrayList<>();
 
   private @Nullable Consumer<String> witness;
 
@@ -45,16 +39,12 @@ public final class FaultyTransport extends ForwardingTransport implements FaultS
     held = new HeldFrames(store);
   }
 
-  /** No more faults from now on. Frames already held still leave at their time. */
-  public void heal() {
-    faults.follow(FaultPlan.NONE, "");
-  }
-
   @Override
   public void reportFaultsTo(Consumer<String> newWitness) {
     witness = newWitness;
   }
 
+  /** What the plan has done so far, on all links. */
   public FaultCount count(FaultKind kind) {
     return faults.count(kind);
   }
@@ -95,25 +85,26 @@ public final class FaultyTransport extends ForwardingTransport implements FaultS
       long nowNanos, int peer, Priority priority, ByteBuffer header, ByteBuffer payload) {
     faults.onTime(nowNanos);
     LinkFaults link = faults.to(peer);
-    Fate fate = roll(link.onFrames, FrameHeader.peekType(header), payload.hasRemaining());
-    if (fate == Fate.SPARED
-        ? !inner.trySend(nowNanos, peer, priority, header, payload)
-        : fate == Fate.ALTERED && held.isFull()) {
+    if (faults.ageNanos() < link.calmUntilNanos) {
+      return inner.trySend(nowNanos, peer, priority, header, payload);
+    }
+    Dice[] onFrames = link.onFrames;
+    Fate fate = roll(onFrames, FrameHeader.peekType(header), payload.hasRemaining());
+    if (fate == Fate.SPARED && !inner.trySend(nowNanos, peer, priority, header, payload)) {
       return false;
     }
     if (fate == Fate.ALTERED) {
+      if (held.isFull()) {
+        return false;
+      }
       copy.load(nowNanos, peer, header, payload);
     }
-    for (int i = 0; i < deciding.size(); i++) {
-      Dice dice = deciding.get(i);
-      boolean struck = dice.roll() && (fate == Fate.LOST || dice.action.apply(copy, dice.random));
-      link.record(dice, struck);
+    for (Dice dice : onFrames) {
+      boolean struck = dice.hits() && (fate == Fate.LOST || dice.action.apply(copy, dice.random));
+      link.settle(dice, struck);
       if (struck && witness != null) {
         witness.accept(dice.kind.word());
       }
-    }
-    for (int i = 0; i < watching.size(); i++) {
-      watching.get(i).pass();
     }
     if (fate == Fate.ALTERED && !copy.dropped) {
       store.longestHoldNanos = Math.max(store.longestHoldNanos, copy.holdNanos);
@@ -126,21 +117,12 @@ public final class FaultyTransport extends ForwardingTransport implements FaultS
     return true;
   }
 
-  /** Losses come first in the list, so a lost frame is a chance for no other fault. */
-  private Fate roll(List<Dice> link, @Nullable FrameType type, boolean hasPayload) {
-    watching.clear();
-    deciding.clear();
+  /** Losses come first, so a lost frame is a chance for no other fault. */
+  private Fate roll(Dice[] onFrames, @Nullable FrameType type, boolean hasPayload) {
     Fate fate = Fate.SPARED;
-    for (int i = 0; i < link.size(); i++) {
-      Dice dice = link.get(i);
-      if (dice.sees(faults.ageNanos(), type, hasPayload)) {
-        watching.add(dice);
-        if (fate != Fate.LOST && dice.isItsTurn()) {
-          deciding.add(dice);
-          if (dice.roll()) {
-            fate = dice.kind.losesFrame() ? Fate.LOST : Fate.ALTERED;
-          }
-        }
+    for (Dice dice : onFrames) {
+      if (dice.consider(faults.ageNanos(), type, hasPayload, fate == Fate.LOST)) {
+        fate = dice.kind.losesFrame() ? Fate.LOST : Fate.ALTERED;
       }
     }
     return fate;

@@ -1,6 +1,7 @@
 package io.drpml.faultinject;
 
 import com.google.common.hash.Hashing;
+import io.drpml.transport.Transport;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -11,9 +12,12 @@ final class LinkFaults {
   private static final int KINDS = FaultKind.values().length;
 
   /** In the order of their kinds, so those that lose a frame come first. */
-  final List<Dice> onFrames = new ArrayList<>();
+  Dice[] onFrames = {};
 
-  final List<Dice> onWrites = new ArrayList<>();
+  Dice[] onWrites = {};
+
+  /** The rank's age when the first rule for frames comes into force, or {@code NEVER}. */
+  long calmUntilNanos;
 
   private final long[] chances = new long[KINDS];
   private final double[] expected = new double[KINDS];
@@ -21,8 +25,8 @@ final class LinkFaults {
 
   /** A rate of zero gets no dice and no place in the seeding, so it leaves the run as it was. */
   void arm(List<Rule> rules, long seed, int rank, int peer) {
-    onFrames.clear();
-    onWrites.clear();
+    List<Dice> frames = new ArrayList<>();
+    List<Dice> writes = new ArrayList<>();
     for (FaultKind kind : FaultKind.values()) {
       int nth = 0;
       for (Rule rule : rules) {
@@ -38,18 +42,25 @@ final class LinkFaults {
                   .putInt(nth++)
                   .hash()
                   .asLong();
-          (kind.isBeneathFraming() ? onWrites : onFrames)
-              .add(new Dice(rule, kind, fault, streamSeed));
+          (kind.isBeneathFraming() ? writes : frames).add(new Dice(rule, kind, fault, streamSeed));
         }
       }
     }
+    onFrames = frames.toArray(Dice[]::new);
+    onWrites = writes.toArray(Dice[]::new);
+    calmUntilNanos =
+        frames.stream().mapToLong(dice -> dice.schedule.afterNanos()).min().orElse(Transport.NEVER);
   }
 
-  void record(Dice dice, boolean struck) {
-    int kind = dice.kind.ordinal();
-    chances[kind]++;
-    expected[kind] += dice.rate;
-    applied[kind] += struck ? 1 : 0;
+  /** The frame or write that the dice considered has gone by. */
+  void settle(Dice dice, boolean struck) {
+    if (dice.isDeciding()) {
+      int kind = dice.kind.ordinal();
+      chances[kind]++;
+      expected[kind] += dice.rate;
+      applied[kind] += struck ? 1 : 0;
+    }
+    dice.pass();
   }
 
   FaultCount count(FaultKind kind) {

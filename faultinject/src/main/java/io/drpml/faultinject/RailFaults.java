@@ -17,7 +17,7 @@ final class RailFaults {
   private final int number;
   private final List<@Nullable LinkFaults> links = new ArrayList<>();
   private List<Rule> rules = List.of();
-  private boolean idle = true;
+
   private long startNanos;
   private long ageNanos;
 
@@ -32,7 +32,7 @@ final class RailFaults {
   void follow(FaultPlan plan, String railName) {
     rules =
         plan.rules().stream().filter(rule -> rule.selector().coversRail(number, railName)).toList();
-    idle = rules.isEmpty();
+
     for (int peer = 0; peer < links.size(); peer++) {
       LinkFaults link = links.get(peer);
       if (link != null) {
@@ -42,7 +42,11 @@ final class RailFaults {
   }
 
   boolean isIdle() {
-    return idle;
+    return rules.isEmpty();
+  }
+
+  boolean sparesWrites(int peer) {
+    return isIdle() || to(peer).onWrites.length == 0;
   }
 
   void onTime(long nowNanos) {

@@ -2,7 +2,6 @@ package io.drpml.faultinject;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Range;
 import io.drpml.wire.FrameType;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param source a rank, or {@link #ANY_RANK}; likewise {@code destination}
  * @param rail a number, a name, or empty for all rails
  * @param types empty for all types
- * @param occurrences which of the frames that match the rest, counted from 1 on each link
+ * @param nth which of the frames that match the rest
  */
 record Selector(
     int source,
@@ -20,8 +19,13 @@ record Selector(
     boolean bothWays,
     String rail,
     ImmutableSet<FrameType> types,
-    Range<Long> occurrences) {
+    Nth nth) {
   static final int ANY_RANK = -1;
+
+  /** Counted from 1 on each link. Both ends are included. */
+  record Nth(long first, long last) {
+    static final Nth ALL = new Nth(1, Long.MAX_VALUE);
+  }
 
   boolean coversLink(int from, int to) {
     return coversOneWay(from, to) || (bothWays && coversOneWay(to, from));
@@ -36,6 +40,10 @@ record Selector(
 
   boolean coversType(@Nullable FrameType type) {
     return types.isEmpty() || types.contains(type);
+  }
+
+  boolean coversNth(long count) {
+    return count >= nth.first && count <= nth.last;
   }
 
   private boolean coversOneWay(int from, int to) {

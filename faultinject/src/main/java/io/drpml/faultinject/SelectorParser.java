@@ -3,11 +3,11 @@ package io.drpml.faultinject;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Range;
 import io.drpml.wire.FrameType;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads what stands before a rule's colon: {@code [LINK] [rail RAIL] [TYPE...] [nth N[..M]]}. */
@@ -25,11 +25,12 @@ final class SelectorParser {
     boolean hasLink = false;
     String rail = "";
     Set<FrameType> types = EnumSet.noneOf(FrameType.class);
-    Range<Long> occurrences = Range.all();
+    Selector.Nth nth = Selector.Nth.ALL;
     while (!words.isEmpty()) {
-      java.util.regex.Matcher link = LINK.matcher(words.peek());
+      Matcher link = LINK.matcher(words.peek());
       if (link.matches()) {
-        checkArgument(!hasLink, "a rule names one link; give '%s' a rule of its own", words.next());
+        checkArgument(!hasLink, "a rule names one link; give '%s' a rule of its own", link.group());
+        words.next();
         hasLink = true;
         source = rank(link.group(1));
         bothWays = !link.group(2).isEmpty();
@@ -38,8 +39,8 @@ final class SelectorParser {
         checkArgument(rail.isEmpty(), "a rule names one rail");
         rail = words.next("rail", "a number or a name, such as 1, gm or tcp/eth1");
       } else if (words.skip("nth")) {
-        checkArgument(!occurrences.hasLowerBound(), "'nth' is given twice");
-        occurrences = occurrences(words.next("nth", "a number, such as 3 or 3..5"));
+        checkArgument(nth.equals(Selector.Nth.ALL), "'nth' is given twice");
+        nth = nth(words.next("nth", "a number, such as 3 or 3..5"));
       } else {
         types.add(
             words.oneOf(
@@ -47,20 +48,19 @@ final class SelectorParser {
                 "'rail', 'nth', a link such as 0->1, 0<->1 or 2->*, nor one of the frame types"));
       }
     }
-    return new Selector(
-        source, destination, bothWays, rail, ImmutableSet.copyOf(types), occurrences);
+    return new Selector(source, destination, bothWays, rail, ImmutableSet.copyOf(types), nth);
   }
 
   private static int rank(String word) {
     return word.equals("*") ? Selector.ANY_RANK : Integer.parseInt(word);
   }
 
-  private static Range<Long> occurrences(String word) {
-    java.util.regex.Matcher nth = NTH.matcher(word);
+  private static Selector.Nth nth(String word) {
+    Matcher nth = NTH.matcher(word);
     checkArgument(nth.matches(), "'%s' is not a count from 1, such as 3 or 3..5", word);
     long first = Long.parseLong(nth.group(1));
     long last = nth.group(2) == null ? first : Long.parseLong(nth.group(2));
     checkArgument(first <= last, "'%s' ends before it starts", word);
-    return Range.closed(first, last);
+    return new Selector.Nth(first, last);
   }
 }
