@@ -3,6 +3,7 @@ package io.drpml.faultinject;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -49,6 +50,7 @@ class FaultPlanTest {
         "rate 1mbit limit 1000 | where netem's counts packets",
         "delay 1ms distribution normal | 'distribution' needs a jitter",
         "delay 1ms 1ms distribution gauss | 'gauss' is not one of the distributions uniform,",
+        "delay 1ms 1ms distribution | it lacks one of the distributions uniform,",
         "ack: flip 1% | there are no frame types",
         "nth 0: loss 1% | '0' is not a count from 1",
         "nth 5..3: loss 1% | '5..3' ends before it starts",
@@ -59,5 +61,27 @@ class FaultPlanTest {
     assertThatThrownBy(() -> FaultPlan.parse(text).checkRanks(4))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageContaining(message);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "corupt 1%, corrupt",
+    "drp 1%, drop",
+    "partition aftr 1s, after",
+    "corrupt 1% paylod, payload",
+    "rate 1mbit limt 1MiB, limit",
+    "rial 0: loss 1%, rail",
+    "0->1 akc: loss 1%, ack"
+  })
+  void aMisspeltWordIsGivenItsLineAndTheNearestThatIsValidThere(String rule, String meant) {
+    assertThatThrownBy(
+            () -> FaultPlan.parse("# a bad switch\r\n\r\nloss 1%; " + rule + "\r\ndelay 1ms"))
+        .hasMessageStartingWith("Bad fault rule '" + rule + "' on line 3: ")
+        .hasMessageEndingWith(". Did you mean '" + meant + "'?");
+  }
+
+  @Test
+  void aWordThatResemblesNoneGetsNoGuess() {
+    assertThatThrownBy(() -> FaultPlan.parse("earthquake")).hasMessageEndingWith("split, reset");
   }
 }

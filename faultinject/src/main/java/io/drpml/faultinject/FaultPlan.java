@@ -16,8 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class FaultPlan {
   public static final FaultPlan NONE = new FaultPlan(ImmutableList.of());
 
-  private static final Splitter RULES =
-      Splitter.onPattern("[;\\r\\n]").trimResults().omitEmptyStrings();
+  private static final Splitter RULES = Splitter.on(';').trimResults().omitEmptyStrings();
 
   private final ImmutableList<Rule> rules;
 
@@ -25,14 +24,22 @@ public final class FaultPlan {
     this.rules = rules;
   }
 
-  /** Throws an IllegalArgumentException that names the rule, the word and what is allowed. */
+  /**
+   * Throws an IllegalArgumentException that names the rule, its line if there are several, the word
+   * and what is allowed.
+   */
   public static FaultPlan parse(String text) {
     ImmutableList.Builder<Rule> rules = ImmutableList.builder();
-    for (String rule : RULES.split(text.replaceAll("#.*|^\\uFEFF", ""))) {
-      try {
-        rules.add(RuleParser.parse(rule));
-      } catch (IllegalArgumentException e) {
-        throw new IllegalArgumentException("Bad fault rule '" + rule + "': " + e.getMessage(), e);
+    List<String> lines = Words.linesOf(text);
+    for (int i = 0; i < lines.size(); i++) {
+      for (String rule : RULES.split(lines.get(i))) {
+        try {
+          rules.add(RuleParser.parse(rule));
+        } catch (IllegalArgumentException e) {
+          String where = lines.size() > 1 ? " on line " + (i + 1) : "";
+          throw new IllegalArgumentException(
+              "Bad fault rule '" + rule + "'" + where + ": " + e.getMessage(), e);
+        }
       }
     }
     return new FaultPlan(rules.build());

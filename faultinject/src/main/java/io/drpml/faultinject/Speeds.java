@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableList;
 import java.math.BigDecimal;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads and writes the speed of a link, in the units of tc. */
@@ -18,7 +19,7 @@ public final class Speeds {
 
   /** Returns bits per second. */
   public static long parse(String text) {
-    java.util.regex.Matcher parts = SPEED.matcher(Ascii.toLowerCase(text.strip()));
+    Matcher parts = SPEED.matcher(Ascii.toLowerCase(text.strip()));
     checkArgument(parts.matches(), "'%s' is not a speed such as 500kbit, 100mbit or 10gbit", text);
     double bits =
         new BigDecimal(parts.group(1))

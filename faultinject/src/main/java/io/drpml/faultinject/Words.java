@@ -6,15 +6,19 @@ import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import io.drpml.Quantities;
+import io.drpml.Settings;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** The words of one line that a person typed, to be read from left to right. */
 public final class Words {
+  private static final Splitter LINES = Splitter.onPattern("\\R");
   private static final Splitter SPACES =
       Splitter.onPattern("(?:[\\s\\h]|(?<!\\d),|,(?!\\d))++").omitEmptyStrings();
   private static final Pattern ARROW = Pattern.compile(" ?(<?->|\\.\\.) ?");
@@ -26,6 +30,9 @@ public final class Words {
 
   private final Deque<String> words;
 
+  /** What has been looked for in place of the next word, and so would be valid there. */
+  private final List<String> sought = new ArrayList<>();
+
   /**
    * Letter case, commas, and spaces round an arrow or before a unit make no difference. A comma
    * between digits stays, so that 0,5ms is refused and not read as two numbers.
@@ -34,6 +41,11 @@ public final class Words {
     String tidy = String.join(" ", SPACES.split(Ascii.toLowerCase(text).replace(GREEK_MU, 'µ')));
     tidy = BEFORE_UNIT.matcher(ARROW.matcher(tidy).replaceAll("$1")).replaceAll("");
     words = new ArrayDeque<>(SPACES.splitToList(tidy));
+  }
+
+  /** The lines of a text, each without its comment. */
+  public static List<String> linesOf(String text) {
+    return LINES.splitToList(text.replaceAll("#.*|^\\uFEFF", ""));
   }
 
   public boolean isEmpty() {
@@ -45,7 +57,7 @@ public final class Words {
     return words.isEmpty() ? "" : words.getFirst();
   }
 
-  public boolean isAtNumber() {
+  boolean isAtNumber() {
     return !words.isEmpty() && (Character.isDigit(peek().charAt(0)) || peek().charAt(0) == '.');
   }
 
@@ -53,12 +65,15 @@ public final class Words {
   public boolean skip(String word) {
     boolean found = peek().equals(word);
     if (found) {
-      words.removeFirst();
+      next();
+    } else {
+      sought.add(word);
     }
     return found;
   }
 
-  public String next() {
+  String next() {
+    sought.clear();
     return words.removeFirst();
   }
 
@@ -72,30 +87,43 @@ public final class Words {
     return Quantities.parseDuration(next(owner, "a time, such as 200us"));
   }
 
-  public double rate(String owner) {
+  double rate(String owner) {
     return Quantities.parsePercent(next(owner, "a rate, such as 5%"));
   }
 
   /** Takes the next word if it names one of the choices. */
-  public <E extends Enum<E>> Optional<E> choice(List<E> choices) {
-    Optional<E> found =
-        choices.stream().filter(choice -> wordFor(choice).equals(peek())).findFirst();
-    found.ifPresent(unused -> words.removeFirst());
-    return found;
+  <E extends Enum<E>> Optional<E> choice(List<E> choices) {
+    for (E choice : choices) {
+      if (skip(wordFor(choice))) {
+        return Optional.of(choice);
+      }
+    }
+    return Optional.empty();
   }
 
   /** Takes one of the choices, or says "'word' is not {@code expected} a, b, c". */
   public <E extends Enum<E>> E oneOf(List<E> choices, String expected) {
-    return choice(choices)
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "'"
-                        + peek()
-                        + "' is not "
-                        + expected
-                        + " "
-                        + String.join(", ", Lists.transform(choices, Words::wordFor))));
+    Optional<E> found = choice(choices);
+    if (found.isPresent()) {
+      return found.get();
+    }
+    String allowed = expected + " " + String.join(", ", Lists.transform(choices, Words::wordFor));
+    checkArgument(!isEmpty(), "it lacks %s", allowed);
+    throw refusal("is not " + allowed);
+  }
+
+  /** Says what is wrong with the next word, and which valid one it resembles, if any. */
+  public IllegalArgumentException refusal(String complaint) {
+    String word = peek();
+    String message = "'" + word + "' " + complaint;
+    if (!sought.isEmpty()) {
+      String nearest = Settings.nearest(word, sought);
+      if (LevenshteinDistance.getDefaultInstance().apply(word, nearest)
+          <= (word.length() + 1) / 2) {
+        message += ". Did you mean '" + nearest + "'?";
+      }
+    }
+    return new IllegalArgumentException(message);
   }
 
   public static String wordFor(Enum<?> choice) {

@@ -3,7 +3,6 @@ package io.drpml.faultinject.scenario;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Ascii;
-import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
 import io.drpml.Quantities;
 import io.drpml.Setting;
@@ -19,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads a scenario file. Comments, blank lines, letter case and spacing make no difference. */
@@ -40,14 +40,16 @@ final class ScenarioParser {
   static Scenario parse(String text) {
     ScenarioParser parser = new ScenarioParser();
     int number = 0;
-    for (String line : Splitter.onPattern("\\R").split(text)) {
+    for (String line : Words.linesOf(text)) {
       number++;
-      String typed = line.replaceAll("#.*|^\\uFEFF", "").replace('=', ' ');
+      String typed = line.replace('=', ' ');
       Words words = new Words(typed);
       try {
         if (!words.isEmpty()) {
           parser.readLine(words, typed);
-          checkArgument(words.isEmpty(), "'%s' does not belong here", words.peek());
+        }
+        if (!words.isEmpty()) {
+          throw words.refusal("does not belong here");
         }
       } catch (IllegalArgumentException e) {
         throw new IllegalArgumentException("line " + number + ": " + e.getMessage(), e);
@@ -136,9 +138,10 @@ final class ScenarioParser {
         pause = words.time("after");
       } else if (words.skip("sync")) {
         synchronous = true;
-      } else {
-        checkArgument(words.skip("late"), "'%s' is not sync, late or after", words.peek());
+      } else if (words.skip("late")) {
         late = true;
+      } else {
+        throw words.refusal("is not sync, late or after");
       }
     }
     sends.add(new Send(link[0], link[1], bytes, synchronous, late, pause));
@@ -166,7 +169,7 @@ final class ScenarioParser {
   private int[] link(Words words, String owner) {
     checkArgument(ranks > 0, "'ranks N' must come before '%s'", owner);
     String word = words.next(owner, "a link, such as 0->1");
-    java.util.regex.Matcher link = LINK.matcher(word);
+    Matcher link = LINK.matcher(word);
     checkArgument(link.matches(), "'%s' is not a link such as 0->1", word);
     int[] ends = {Integer.parseInt(link.group(1)), Integer.parseInt(link.group(2))};
     Scenario.checkLink(ends[0], ends[1], ranks);
