@@ -6,13 +6,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.drpml.faultinject.diagram.SequenceDiagram;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ScenarioTest {
   private static final String TEXT =
@@ -56,7 +61,7 @@ class ScenarioTest {
         "eager_limit 0 | faults x | line 4: a scenario gives its faults on lines of their own",
         "send 0->1 | send 0->2 | line 5: the link 0->2 is not among ranks 0 to 1",
         "8192 | 5GiB | line 5: a message has from 0 bytes to 4 MiB",
-        "sync | synch | line 5: 'synch' is not sync, late or after",
+        "sync | synch | line 5: 'synch' is not sync, late or after. Did you mean 'sync'?",
         "drop | lose | line 6: 'lose' is not ranks, seed, network, set or send, nor one of the faults drop,",
         "drop 0->1 | drop 1->1 | line 6: what a rank sends itself crosses no link",
         "attempt 2 | attempt 1 | line 7: the frame 0->1 vfrag 1 fragment 2 has a fault already",
@@ -191,5 +196,38 @@ class ScenarioTest {
     Scenario.parse("drpml scenario 1\nranks 2\nnetwork rate 10kbit\nsend 0->1 60000")
         .run()
         .assertPassed();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, '\f', '\r', 0x85, 0x2028, 0xD800})
+  void whateverAFailureSaysStaysAComment(int character, @TempDir Path directory)
+      throws IOException {
+    Scenario scenario = Scenario.ofRanks(2);
+    Path file = directory.resolve("saved.scenario");
+
+    scenario.save(file, "expected" + (char) character + "ranks 3");
+
+    assertThat(Files.readString(file)).doesNotContain("\0");
+    assertThat(Scenario.parse(Files.readString(file))).isEqualTo(scenario);
+  }
+
+  @Test
+  void aShortNarrowingDoesNotEndALongerOne() {
+    Trial trial =
+        Scenario.parse(
+"""
+drpml scenario 1
+ranks 2
+send 0->1 8
+send 0->1 8 after 1ms
+send 0->1 1300 after 1ms
+narrow 0->1 vfrag 0 for 1s
+narrow 0->1 vfrag 1 for 1us
+""")
+            .run();
+
+    trial.assertPassed();
+    assertThat(trial.scenario().faults()).hasSize(2);
+    assertThat(trial.reached()).contains("fragment sliced");
   }
 }

@@ -111,7 +111,7 @@ final class Saboteur implements Wiretap {
       case PARTITION -> cutUntil.put(wayOf(flight), endNanos);
       case NARROW -> {
         carry(flight, frame, wire);
-        narrowUntil.put(wayOf(flight), endNanos);
+        narrowUntil.merge(wayOf(flight), endNanos, Math::max);
       }
       case PAUSE -> {
         carry(flight, frame, wire);

@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -41,6 +42,10 @@ public record Scenario(
 
   private static final Duration MAX_TIME = Duration.ofMinutes(10);
   private static final long MAX_TOTAL_BYTES = 256 << 20;
+
+  /** In a comment, these would end the line early or make the file unreadable as text. */
+  private static final Pattern UNPRINTABLE =
+      Pattern.compile("[\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}&&[^\\t\\r\\n]]");
 
   public Scenario {
     checkArgument(ranks >= 1 && ranks <= MAX_RANKS, "a scenario has from 1 to %s ranks", MAX_RANKS);
@@ -101,10 +106,14 @@ public record Scenario(
   /** Writes the file, with the comment above it, and makes its directory if need be. */
   public void save(Path file, String comment) throws IOException {
     MoreFiles.createParentDirectories(file);
-    Files.writeString(
-        file,
-        comment.lines().map(line -> ("# " + line).strip() + "\n").collect(Collectors.joining())
-            + this);
+    String above =
+        UNPRINTABLE
+            .matcher(comment)
+            .replaceAll(" ")
+            .lines()
+            .map(line -> ("# " + line).strip() + "\n")
+            .collect(Collectors.joining());
+    Files.writeString(file, above + this);
   }
 
   @Override
