@@ -164,21 +164,21 @@ public final class SequenceDiagram {
         flight.isResend() ? RESEND : flight.address().kind() == Address.Kind.VFRAG ? DATA : ANSWER;
     String stroke =
         flight.fate() != Flight.Fate.INTACT || flight.fault().isPresent() ? HARM : colour;
-    int start = y;
+
     int baseline = outward == 0 ? y - 5 : y + 4;
     if (flight.fate() == Flight.Fate.LOST) {
       int end = from + (to - from) * 4 / 5;
       lines.append(
           format(
               "<path d='M%d %dH%dm-5 -5l10 10m0 -10l-10 10' stroke='%s' stroke-width='1.5' fill='none'/>\n",
-              from, start, end, stroke));
+              from, y, end, stroke));
     } else {
-      int end = Math.max(start, yAt(arrow.last().arrivedNanos()));
+      int end = Math.max(y, yAt(arrow.last().arrivedNanos()));
       lines.append(
           format(
               "<path d='M%d %dL%d %d' stroke='%s' stroke-width='%s'%s/>\n",
               from,
-              start,
+              y,
               to,
               end,
               stroke,
@@ -187,7 +187,7 @@ public final class SequenceDiagram {
       lines.append(
           format(
               "<path d='M0 0l-10 -4v8z' fill='%s' transform='translate(%d %d) rotate(%.1f)'/>\n",
-              stroke, to, end, Math.toDegrees(Math.atan2(end - start, to - from))));
+              stroke, to, end, Math.toDegrees(Math.atan2(end - y, to - from))));
     }
     String label = arrow.label(trial.scenario().networks().size() > 1);
     double at = from + way * 10;

@@ -8,19 +8,16 @@ import com.google.common.primitives.Longs;
 import io.drpml.PeerFailedException;
 import io.drpml.Quantities;
 import io.drpml.Setting;
-import io.drpml.engine.Completion;
 import io.drpml.faultinject.program.Outcome.Ending;
 import io.drpml.faultinject.sim.Activity;
 import io.drpml.faultinject.sim.Simulation;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Decides when a run is over, and why. */
@@ -35,10 +32,6 @@ final class Referee {
 
   /** Neither a script that keeps scheduling itself nor a huge time-out delays a verdict longer. */
   private static final long MAX_DELAY_NANOS = Duration.ofHours(1).toNanos();
-
-  private static final Pattern LIBRARY =
-      Pattern.compile("(io\\.drpml|mpi|com\\.google|org\\.(junit|assertj))\\.");
-  private static final int MAX_RANKS_LISTED = 32;
 
   private final Simulation sim;
   private final Scheduler scheduler;
@@ -112,39 +105,17 @@ final class Referee {
     scheduler.stop();
   }
 
-  /** Unwinds the fibers, which is when they tell where they were. */
+  /** Unwinds the fibers that are left. */
   Outcome conclude() {
-    List<Fiber> waiting =
-        scheduler.fibers.stream().filter(fiber -> fiber.process.isAlive()).toList();
-    List<String> waits = waiting.stream().limit(MAX_RANKS_LISTED).map(this::describeWait).toList();
+    Report report = new Report(sim, scheduler.fibers);
     scheduler.unwind();
     Map<Integer, Throwable> causesFirst =
         new LinkedHashMap<>(Maps.filterValues(thrown, e -> !isLostPeer(e)));
     causesFirst.putAll(thrown);
     List<String> lines = new ArrayList<>(headline.isEmpty() ? List.of() : List.of(headline));
-    causesFirst.entrySet().stream()
-        .limit(MAX_RANKS_LISTED)
-        .forEach(
-            entry ->
-                lines.add(
-                    "Rank "
-                        + entry.getKey()
-                        + " threw "
-                        + entry.getValue()
-                        + siteOf(entry.getValue())));
+    lines.addAll(Report.ofThrown(causesFirst));
     if (ending == Ending.DEADLOCKED || ending == Ending.STALLED) {
-      for (int i = 0; i < waits.size(); i++) {
-        Fiber fiber = waiting.get(i);
-        lines.add(
-            "  rank "
-                + fiber.process.rank()
-                + (fiber.site.isEmpty() ? "" : " (" + fiber.site + ")")
-                + " "
-                + waits.get(i));
-      }
-      if (waiting.size() > waits.size()) {
-        lines.add("  and " + (waiting.size() - waits.size()) + " more");
-      }
+      lines.addAll(report.ofWaits());
     }
     return new Outcome(
         ending,
@@ -154,33 +125,9 @@ final class Referee {
         abortStatus);
   }
 
-  /** A scenario's verdict is only text, so it says where in the program the exception came from. */
-  private static String siteOf(Throwable failure) {
-    return Arrays.stream(failure.getStackTrace())
-        .filter(
-            frame ->
-                frame.getModuleName() == null && !LIBRARY.matcher(frame.getClassName()).lookingAt())
-        .findFirst()
-        .map(frame -> "\n  at " + frame.getFileName() + ":" + frame.getLineNumber())
-        .orElse("");
-  }
-
   private static boolean isLostPeer(Throwable failure) {
     return Throwables.getCausalChain(failure).stream()
         .anyMatch(PeerFailedException.class::isInstance);
-  }
-
-  private String describeWait(Fiber fiber) {
-    Completion goal = fiber.goal;
-    if (sim.isPaused(fiber.process.rank())) {
-      return "is paused";
-    }
-    if (goal == null) {
-      return "polls, sleeps or computes";
-    }
-    return goal == sim.engine(fiber.process.rank()).closed()
-        ? "is closing, and waits until all that it sent is received"
-        : "waits for " + goal;
   }
 
   /**

@@ -21,7 +21,6 @@ public final class SimProcess {
   private final Referee referee;
   private final FiberCaller caller;
   private boolean joined;
-  private boolean exited;
 
   SimProcess(int rank, Simulation sim, Scheduler scheduler, Referee referee) {
     this.rank = rank;
@@ -102,7 +101,7 @@ public final class SimProcess {
   }
 
   boolean isAlive() {
-    return !exited && !sim.hasCrashed(rank);
+    return !sim.hasCrashed(rank);
   }
 
   void start(long startNanos, Main main) {
@@ -137,7 +136,7 @@ public final class SimProcess {
   /** Whatever it had not sent by now is lost, as with a real process. */
   private void end() {
     if (!scheduler.isStopped()) {
-      exited = true;
+
       sim.crash(rank);
     }
   }

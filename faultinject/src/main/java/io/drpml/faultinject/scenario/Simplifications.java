@@ -126,6 +126,9 @@ public final class Simplifications {
 
   /** Leaves out the ranks that nothing names. */
   private static Stream<Scenario> withFewerRanks(Scenario scenario) {
+    if (scenario.sends().isEmpty()) {
+      return Stream.of();
+    }
     List<Integer> used =
         Stream.concat(
                 scenario.sends().stream()
@@ -135,9 +138,7 @@ public final class Simplifications {
                     .flatMap(address -> Stream.of(address.source(), address.destination())))
             .distinct()
             .toList();
-    if (scenario.sends().isEmpty()) {
-      return Stream.of();
-    }
+
     return Stream.of(
         new Scenario(
             used.size(),
