@@ -42,7 +42,7 @@ class LayeringTest {
         .layer("collective")
         .definedBy("io.drpml.collective")
         .layer("job")
-        .definedBy(belongToAnyOf(Job.class))
+        .definedBy(belongToAnyOf(Job.class, Member.class, RealMember.class, SimulatedMember.class))
         .layer("bootstrap")
         .definedBy("io.drpml.bootstrap")
         .layer("faultinject")
@@ -62,7 +62,12 @@ class LayeringTest {
         .layer("wire")
         .definedBy("io.drpml.wire")
         .layer("api")
-        .definedBy(resideInAPackage("io.drpml").and(not(belongToAnyOf(Job.class))))
+        .definedBy(
+            resideInAPackage("io.drpml")
+                .and(
+                    not(
+                        belongToAnyOf(
+                            Job.class, Member.class, RealMember.class, SimulatedMember.class))))
         .layer("tcp")
         .definedBy("io.drpml.transport.tcp")
         .layer("gm")

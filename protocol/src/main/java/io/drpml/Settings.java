@@ -10,7 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
 /** A checked value for every {@link Setting}. Immutable. */
 public final class Settings {
@@ -54,7 +54,7 @@ public final class Settings {
     return Collections.min(
         names,
         Comparator.comparing(
-            name -> LevenshteinDistance.getDefaultInstance().apply(word, Ascii.toLowerCase(name))));
+            name -> new DamerauLevenshteinDistance().apply(word, Ascii.toLowerCase(name))));
   }
 
   /** Applies those of the variables that name a setting. */
