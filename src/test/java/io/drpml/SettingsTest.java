@@ -68,6 +68,7 @@ class SettingsTest {
 
   @Test
   void theReferenceListsExactlyTheDeclarations() throws IOException {
+    String heading = "| Name | Default | Meaning |\n";
     String table =
         Setting.all().stream()
             .map(
@@ -77,8 +78,16 @@ class SettingsTest {
                             setting.name(),
                             setting.defaultText().isEmpty() ? "none" : setting.defaultText(),
                             setting.help()))
-            .collect(joining("", "|---|---|---|\n", ""));
+            .collect(joining("", heading + "|---|---|---|\n", ""));
+    Path page = Path.of("docs/settings.md");
+    String text = Files.readString(page);
+    String generated = text.substring(0, text.indexOf(heading)) + table;
+    if (Boolean.getBoolean("regenerate")) {
+      Files.writeString(page, generated);
+    }
 
-    assertThat(Files.readString(Path.of("docs/settings.md"))).endsWith(table);
+    assertThat(Files.readString(page))
+        .as("%s, which mvn test -Dtest=SettingsTest -Dregenerate rewrites", page)
+        .isEqualTo(generated);
   }
 }
