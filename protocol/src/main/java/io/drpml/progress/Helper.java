@@ -47,7 +47,7 @@ final class Helper implements Runnable {
   }
 
   /** Runs one pass, and lets go of the lock. Returns whether it then slept on the transport. */
-    private boolean takeOver() {
+  private boolean takeOver() {
     // The wait for the lock may have used up the unpark that came with the stop.
     if (pump.isStopped()) {
       pump.lock.unlock();
