@@ -113,14 +113,14 @@ final class JobOptions {
     return settings;
   }
 
-  /** Runs one of drpml's own rank programs. One that ends without saying why is a lost rank. */
+  /** Runs one of drpml's own rank programs. */
   int launch(int ranks, Class<?> main, Object... arguments)
       throws IOException, InterruptedException {
     Settings settings = settings(ranks);
     try (Launcher launcher = new Launcher()) {
       return launcher
           .run(ranks, settings, Program.builtIn(jvmOptions, main, arguments))
-          .map(exit -> exit.explained() ? exit.status() : ExitStatus.LOST_PEER)
+          .map(Launcher.Exit::statusOfBuiltIn)
           .orElse(ExitStatus.OK);
     }
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.drpml.Quantities;
+import io.drpml.cli.launch.Complaint;
 import io.drpml.cli.launch.ExitStatus;
 import io.drpml.cli.soak.SizeMix;
 import java.io.IOException;
@@ -55,12 +56,12 @@ public final class Main {
             .setCaseInsensitiveEnumValuesAllowed(true)
             .registerConverter(Duration.class, converter(Quantities::parseDuration))
             .registerConverter(SizeMix.class, converter(SizeMix::parse))
-            .setParameterExceptionHandler((e, arguments) -> refuse(e.getCommandLine(), explain(e)))
+            .setParameterExceptionHandler(
+                (e, arguments) -> refuse(e.getCommandLine(), "drpml: " + explain(e)))
             .setExecutionExceptionHandler(
                 (e, failed, parsed) -> {
                   if (e instanceof IllegalArgumentException || e instanceof IOException) {
-                    return refuse(
-                        failed, String.valueOf(e instanceof IOException ? e : e.getMessage()));
+                    return refuse(failed, Complaint.of(e));
                   }
                   throw e;
                 });
@@ -97,8 +98,8 @@ public final class Main {
     return String.valueOf(e.getMessage());
   }
 
-  private static int refuse(CommandLine command, String why) {
-    command.getErr().println("drpml: " + why.replaceAll("\\R", " "));
+  private static int refuse(CommandLine command, String complaint) {
+    command.getErr().println(complaint.replaceAll("\\R", " "));
     return ExitStatus.BAD_USAGE;
   }
 

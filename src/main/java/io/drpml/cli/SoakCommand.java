@@ -116,10 +116,7 @@ final class SoakCommand implements Callable<Integer> {
       List<Launcher.Exit> failures = launcher.runFor(duration, size, settings, program);
       SoakRank.printBestSummary(launcher.directory());
       // Wrong data outranks bad usage, and that a loss.
-      return failures.stream()
-          .mapToInt(exit -> exit.explained() ? exit.status() : ExitStatus.LOST_PEER)
-          .min()
-          .orElse(ExitStatus.OK);
+      return failures.stream().mapToInt(Launcher.Exit::statusOfBuiltIn).min().orElse(ExitStatus.OK);
     }
   }
 

@@ -110,6 +110,36 @@ class RunIT {
             "drpml: rank 0 (Program.java:7): destination rank 7 is out of range: it must be from 0 to 0\n");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"gm", "sim"})
+  void anErrorOfPackageMpiGetsOneLineTooUnlessTheProgramCausedIt(String transport)
+      throws Exception {
+    Path program =
+        Files.writeString(
+            directory.resolve("Program.java"),
+            """
+            import mpi.*;
+            class Program {
+              public static void main(String[] args) {
+                MPI.Init(args);
+                if (args.length > 0) throw new MPIException(new ArithmeticException("mine"));
+                MPI.COMM_WORLD.send(new int[1], 1, MPI.INT, 7, 0);
+              }
+            }
+            """);
+
+    Drpml.Outcome ours = Drpml.run("run", "-n", "1", "--transport", transport, program.toString());
+    Drpml.Outcome theirs =
+        Drpml.run("run", "-n", "1", "--transport", transport, program.toString(), "own");
+
+    assertThat(ours.status()).isEqualTo(1);
+    assertThat(ours.err())
+        .startsWith("drpml: rank 0 (Program.java:6): ")
+        .contains("7 is")
+        .hasLineCount(1);
+    assertThat(theirs.err()).contains("Caused by: java.lang.ArithmeticException: mine");
+  }
+
   @Test
   void aMissingClassIsSaidOnce() throws Exception {
     assertThat(Drpml.run("run", "-n", "3", "NoSuch"))

@@ -18,11 +18,16 @@ public final class ExitStatus {
 
   private ExitStatus() {}
 
-  /** For a program's uncaught exception. Package mpi gives a lost peer as its exception's cause. */
+  /** For an uncaught exception. */
   public static int of(Throwable failure) {
+    return of(failure, WRONG);
+  }
+
+  /** Package mpi gives a lost peer as its exception's cause. */
+  public static int of(Throwable failure, int unlessLost) {
     Throwable root = Throwables.getRootCause(failure);
     return root instanceof PeerFailedException || root instanceof WaitTimeoutException
         ? LOST_PEER
-        : WRONG;
+        : unlessLost;
   }
 }

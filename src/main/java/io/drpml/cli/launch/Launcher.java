@@ -41,7 +41,12 @@ public final class Launcher implements AutoCloseable {
   private boolean closed;
 
   /** How a rank ended, and whether it has itself said why. */
-  public record Exit(int rank, int status, boolean explained) {}
+  public record Exit(int rank, int status, boolean explained) {
+    /** One of drpml's own rank programs that ends without saying why is a lost rank. */
+    public int statusOfBuiltIn() {
+      return explained ? status : ExitStatus.LOST_PEER;
+    }
+  }
 
   public Launcher() throws IOException {
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));

@@ -2,9 +2,7 @@ package io.drpml.cli.launch;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
-import io.drpml.DrpmlException;
 import io.drpml.Settings;
 import io.drpml.bootstrap.Daemons;
 import io.drpml.bootstrap.Placement;
@@ -16,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.slf4j.LoggerFactory;
 
@@ -44,7 +41,7 @@ public final class RankMain {
       mainOf(arguments[1], rank).invoke(Arrays.copyOfRange(arguments, 2, arguments.length));
     } catch (InvocationTargetException e) {
       Throwable failure = requireNonNull(e.getCause());
-      report(rank, failure);
+      System.err.println(Complaint.ofRank(rank, failure));
       exitExplained(ExitStatus.of(failure));
     }
   }
@@ -80,7 +77,7 @@ public final class RankMain {
       while (rank != 0) {
         LockSupport.park();
       }
-      System.err.println("drpml: " + e.getMessage());
+      System.err.println(Complaint.of(e));
       exitExplained(ExitStatus.BAD_USAGE);
       throw e;
     }
@@ -88,36 +85,6 @@ public final class RankMain {
 
   private static void killDescendants() {
     ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
-  }
-
-  /** drpml's own errors say all in one line. The program's get the usual stack trace. */
-  private static void report(int rank, Throwable failure) {
-    List<StackTraceElement> stack =
-        Arrays.stream(failure.getStackTrace())
-            .filter(frame -> frame.getModuleName() == null)
-            .filter(frame -> !frame.getClassName().startsWith(RankMain.class.getPackageName()))
-            .toList();
-    boolean explained =
-        failure instanceof DrpmlException
-            ? failure.getCause() == null
-            : failure instanceof IllegalArgumentException
-                && !stack.isEmpty()
-                && isOurs(stack.get(0));
-    if (explained) {
-      String site =
-          stack.stream()
-              .filter(frame -> !isOurs(frame))
-              .findFirst()
-              .map(frame -> " (" + frame.getFileName() + ":" + frame.getLineNumber() + ")")
-              .orElse("");
-      System.err.println("drpml: rank " + rank + site + ": " + failure.getMessage());
-    } else {
-      System.err.print("drpml: rank " + rank + ": " + Throwables.getStackTraceAsString(failure));
-    }
-  }
-
-  private static boolean isOurs(StackTraceElement frame) {
-    return frame.getClassName().startsWith("io.drpml.");
   }
 
   /** A process gets a new parent the moment that its own dies. */

@@ -2,9 +2,8 @@ package io.drpml.cli.sim;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Throwables;
-import io.drpml.DrpmlException;
 import io.drpml.Settings;
+import io.drpml.cli.launch.Complaint;
 import io.drpml.cli.launch.ExitStatus;
 import io.drpml.faultinject.program.Main;
 import io.drpml.faultinject.program.Outcome;
@@ -33,15 +32,7 @@ public record Run(int ranks, List<String> networks) implements Task {
     }
     outcome
         .thrown()
-        .forEach(
-            (rank, failure) ->
-                System.err.println(
-                    "drpml: rank "
-                        + rank
-                        + ": "
-                        + (failure instanceof DrpmlException
-                            ? failure.getMessage()
-                            : Throwables.getStackTraceAsString(failure).stripTrailing())));
+        .forEach((rank, failure) -> System.err.println(Complaint.ofRank(rank, failure)));
     return switch (outcome.ending()) {
       case FINISHED -> ExitStatus.OK;
       case THREW -> ExitStatus.of(outcome.thrown().values().iterator().next());

@@ -3,6 +3,7 @@ package io.drpml.cli.sim;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.drpml.cli.launch.Complaint;
 import io.drpml.cli.launch.ExitStatus;
 import io.drpml.cli.launch.RankMain;
 import io.drpml.faultinject.program.Main;
@@ -38,7 +39,7 @@ public interface Task {
                 List.of(), arguments[1], List.of(arguments).subList(2, arguments.length))) {
       status = new ObjectMapper().readValue(arguments[0], Task.class).run(program);
     } catch (IllegalArgumentException | IOException e) {
-      System.err.println("drpml: " + (e instanceof IOException ? e : e.getMessage()));
+      System.err.println(Complaint.of(e));
       status = ExitStatus.BAD_USAGE;
     }
     RankMain.exitExplained(status);

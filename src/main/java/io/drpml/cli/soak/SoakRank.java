@@ -11,9 +11,9 @@ import io.drpml.PeerFailedException;
 import io.drpml.RankFailure;
 import io.drpml.Setting;
 import io.drpml.Settings;
-import io.drpml.WaitTimeoutException;
 import io.drpml.bootstrap.Signals;
 import io.drpml.cli.Json;
+import io.drpml.cli.launch.Complaint;
 import io.drpml.cli.launch.ExitStatus;
 import io.drpml.cli.launch.RankMain;
 import io.drpml.cli.metrics.MetricsEndpoint;
@@ -95,8 +95,7 @@ public final class SoakRank {
     try {
       job = Job.joinIgnoringVariables(settings);
     } catch (DrpmlException | IllegalArgumentException e) {
-      return complain(
-          e, e instanceof PeerFailedException ? ExitStatus.LOST_PEER : ExitStatus.BAD_USAGE);
+      return complain(e, ExitStatus.of(e, ExitStatus.BAD_USAGE));
     }
     AtomicBoolean signalled = new AtomicBoolean();
     for (String signal : List.of("TERM", "INT")) {
@@ -121,8 +120,7 @@ public final class SoakRank {
     } catch (IOException | IllegalArgumentException e) {
       return complain(e, ExitStatus.BAD_USAGE);
     } catch (DrpmlException e) {
-      return complain(
-          e, e instanceof WaitTimeoutException ? ExitStatus.LOST_PEER : ExitStatus.WRONG);
+      return complain(e, ExitStatus.of(e));
     }
   }
 
@@ -214,9 +212,7 @@ public final class SoakRank {
   }
 
   private int complain(Exception cause, int status) {
-    log.println(
-        "drpml: "
-            + (cause instanceof java.nio.file.FileSystemException ? cause : cause.getMessage()));
+    log.println(Complaint.of(cause));
     return status;
   }
 
