@@ -1,7 +1,7 @@
 package io.drpml.cli;
 
 import io.drpml.Settings;
-import io.drpml.cli.page.Text;
+import io.drpml.cli.launch.Program;
 import io.drpml.cli.sim.Task;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -10,13 +10,12 @@ import picocli.CommandLine.Option;
 
 /** The options of the commands that may test a program in the simulator. */
 final class ProgramOptions {
-  private static final String HERE = ".";
 
   @Option(
       names = {"-cp", "--class-path"},
       paramLabel = "PATH",
       description = "Where the program's classes are (default: here).")
-  private String classPath = HERE;
+  private String classPath = Program.HERE;
 
   @Option(
       names = "--jvm-option",
@@ -28,14 +27,8 @@ final class ProgramOptions {
     return SimulatorLaunch.run(task, Settings.defaults(), jvmOptions, classPath, program);
   }
 
-  /** The words that give another command the same program, quoted for a shell. */
-  String asTyped(List<String> program) {
-    List<String> words =
-        new ArrayList<>(classPath.equals(HERE) ? List.of() : List.of("-cp", classPath));
-    if (program.stream().anyMatch(word -> word.startsWith("-"))) {
-      words.add("--");
-    }
-    words.addAll(program);
-    return Text.shellWords(words);
+  /** The words that give another command the same program. */
+  List<String> asTyped(List<String> program) {
+    return Program.asTyped(classPath, program);
   }
 }

@@ -2,20 +2,15 @@ package io.drpml.cli;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import io.drpml.Settings;
 import io.drpml.bootstrap.Placement;
 import io.drpml.cli.launch.ExitStatus;
 import io.drpml.cli.launch.Launcher;
 import io.drpml.cli.launch.Program;
-import io.drpml.cli.launch.SourceFile;
 import io.drpml.cli.sim.Run;
 import io.drpml.faultinject.sim.Network;
-import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -42,7 +37,7 @@ final class RunCommand implements Callable<Integer> {
       names = {"-cp", "--class-path"},
       paramLabel = "PATH",
       description = "Where the program's classes are (default: here).")
-  private String classPath = ".";
+  private String classPath = Program.HERE;
 
   @Option(
       names = "--network",
@@ -77,42 +72,21 @@ final class RunCommand implements Callable<Integer> {
         "run starts ranks of its own. To be one of the scheduler's, start the program with java -cp \"$(drpml classpath)\":CLASSES; or give -n");
     int ranks = Objects.requireNonNullElse(givenRanks, 2);
     Settings settings = job.settingsForRun(ranks);
+    List<String> words = Lists.asList(main, arguments.toArray(String[]::new));
     if (job.isSimulated()) {
       networks.forEach(Network::parse);
       return SimulatorLaunch.run(
-          new Run(ranks, networks),
-          settings,
-          job.jvmOptions,
-          classPath,
-          Lists.asList(main, arguments.toArray(String[]::new)));
+          new Run(ranks, networks), settings, job.jvmOptions, classPath, words);
     }
     checkArgument(
         networks.isEmpty(), "--network is for --transport sim; on real sockets, use --faults");
     try (Launcher launcher = new Launcher()) {
-      Program program = prepare(launcher, job.jvmOptions, classPath, main, arguments);
+      Program program = Program.prepare(job.jvmOptions, classPath, words, launcher.directory());
       Optional<Launcher.Exit> failure =
           keepSurvivors
               ? launcher.runToEnd(ranks, settings, program).stream().findFirst()
               : launcher.run(ranks, settings, program);
       return failure.map(Launcher.Exit::status).orElse(ExitStatus.OK);
     }
-  }
-
-  /** A source file is compiled into the launcher's directory. */
-  static Program prepare(
-      Launcher launcher,
-      List<String> jvmOptions,
-      String classPath,
-      String main,
-      List<String> arguments)
-      throws IOException {
-    List<String> entries = new ArrayList<>(Splitter.on(File.pathSeparator).splitToList(classPath));
-    String mainClass = main;
-    if (main.endsWith(".java")) {
-      Path classes = Files.createDirectory(launcher.directory().resolve("classes"));
-      mainClass = SourceFile.compile(Path.of(main), entries, classes);
-      entries.add(0, classes.toString());
-    }
-    return new Program(jvmOptions, entries, mainClass, arguments);
   }
 }

@@ -6,7 +6,8 @@ import io.drpml.cli.launch.Launcher;
 import io.drpml.cli.launch.Program;
 import io.drpml.cli.sim.Task;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 
 /** Starts the JVM in which the simulator does a task. */
@@ -22,22 +23,11 @@ final class SimulatorLaunch {
       Task task, Settings settings, List<String> jvmOptions, String classPath, List<String> program)
       throws IOException, InterruptedException {
     try (Launcher launcher = new Launcher()) {
-      List<String> arguments = new ArrayList<>(List.of(task.toArgument()));
-      List<String> entries = List.of();
-      if (!program.isEmpty()) {
-        Program user =
-            RunCommand.prepare(
-                launcher,
-                jvmOptions,
-                classPath,
-                program.get(0),
-                program.subList(1, program.size()));
-        entries = user.classPath();
-        arguments.add(user.mainClass());
-        arguments.addAll(user.arguments());
-      }
+      // A scenario can be longer than the system lets an argument be.
+      Path file = Files.writeString(launcher.directory().resolve("task.json"), Json.line(task));
+      Program user = Program.prepare(jvmOptions, classPath, program, launcher.directory());
       return launcher
-          .run(1, settings, new Program(jvmOptions, entries, Task.class.getName(), arguments))
+          .run(1, settings, user.wrappedIn(Task.class, file.toString()))
           .map(Launcher.Exit::status)
           .orElse(ExitStatus.OK);
     }

@@ -107,7 +107,7 @@ final class SweepCommand implements Callable<Integer> {
       names = {"-cp", "--class-path"},
       paramLabel = "PATH",
       description = "Where the classes of the program and of mechanisms are (default: here).")
-  private String classPath = Experiment.HERE;
+  private String classPath = Program.HERE;
 
   @Option(
       names = "--jvm-option",
@@ -133,9 +133,10 @@ final class SweepCommand implements Callable<Integer> {
     Experiment experiment = experiment().checked();
     Sweep.Summary summary;
     try (Launcher scratch = new Launcher()) {
+      // The arguments differ from run to run.
       Program user =
-          RunCommand.prepare(
-              scratch, jvmOptions, classPath, program.isEmpty() ? "" : program.get(0), List.of());
+          Program.prepare(
+              jvmOptions, classPath, program.stream().limit(1).toList(), scratch.directory());
       summary =
           new Sweep(experiment, Main.Version.number(), user).run(out, scratch.directory(), threads);
     }

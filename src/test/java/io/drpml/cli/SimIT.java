@@ -9,8 +9,11 @@ import io.drpml.cli.Drpml.Outcome;
 import io.drpml.faultinject.scenario.Action;
 import io.drpml.faultinject.scenario.Fault;
 import io.drpml.faultinject.scenario.Scenario;
+import io.drpml.faultinject.scenario.Send;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -116,6 +119,18 @@ class SimIT {
         .containsExactly(Action.CRASH);
     assertThat(replay.out()).contains("FAILED", "1 of 1 faults struck");
     assertThat(diagram).content(UTF_8).contains("crashes");
+  }
+
+  @Test
+  void aScenarioMayBeLongerThanACommandLine() throws Exception {
+    Scenario scenario =
+        Scenario.ofRanks(2)
+            .withSends(Collections.nCopies(15_000, new Send(0, 1, 1, false, false, Duration.ZERO)));
+    Path file = Files.writeString(directory.resolve("long.scenario"), scenario.toString());
+
+    assertThat(Files.size(file)).isGreaterThan(128 << 10);
+    assertThat(Drpml.run("replay", "--json", file.toString()).json().get("passed").asBoolean())
+        .isTrue();
   }
 
   private Outcome runProgram(String how) throws Exception {

@@ -231,7 +231,7 @@ public final class Launcher implements AutoCloseable {
   private synchronized Process start(int rank, int size, Settings settings, Program program)
       throws IOException, InterruptedException {
     awaitShutdownIfBegun();
-    ProcessBuilder builder = new ProcessBuilder(program.commandLine()).inheritIO();
+    ProcessBuilder builder = new ProcessBuilder(program.commandLineOfRank()).inheritIO();
     builder.environment().putAll(Interfaces.loopbackUnlessChosen(settings).toEnvironment());
     Placement.place(builder.environment(), rank, size, directory);
     if (rank != 0) {

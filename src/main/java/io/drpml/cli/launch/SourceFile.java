@@ -18,12 +18,11 @@ import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
 
 /** Compiles a one-file program once, where {@code java File.java} would in every rank. */
-public final class SourceFile {
+final class SourceFile {
   private SourceFile() {}
 
   /** Returns the name of the file's first class, which is the one to run. */
-  public static String compile(Path source, List<String> classPath, Path classes)
-      throws IOException {
+  static String compile(Path source, List<String> classPath, Path classes) throws IOException {
     checkArgument(Files.isRegularFile(source), "There is no file %s", source);
     JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
     checkArgument(

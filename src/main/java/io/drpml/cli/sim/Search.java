@@ -1,8 +1,10 @@
 package io.drpml.cli.sim;
 
+import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.Futures;
 import io.drpml.cli.Json;
 import io.drpml.cli.launch.ExitStatus;
+import io.drpml.cli.page.Text;
 import io.drpml.faultinject.program.Main;
 import io.drpml.faultinject.scenario.Action;
 import io.drpml.faultinject.scenario.Chaos;
@@ -45,7 +47,7 @@ public record Search(
     boolean crashes,
     String out,
     boolean json,
-    String replayWith)
+    List<String> replayWith)
     implements Task {
   private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(2);
 
@@ -100,7 +102,8 @@ public record Search(
           failure.getKey(),
           smallest.scenario().toString().indent(4),
           smallest.verdict(),
-          ("drpml replay " + file + " " + replayWith).strip());
+          "drpml replay "
+              + Text.shellWords(Lists.asList(file.toString(), replayWith.toArray(String[]::new))));
     }
     if (json) {
       output.println(

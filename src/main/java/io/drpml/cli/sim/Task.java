@@ -2,12 +2,14 @@ package io.drpml.cli.sim;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import io.drpml.cli.Json;
 import io.drpml.cli.launch.Complaint;
 import io.drpml.cli.launch.ExitStatus;
 import io.drpml.cli.launch.RankMain;
 import io.drpml.faultinject.program.Main;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,19 +27,15 @@ public interface Task {
   /** Returns the exit status. */
   int run(@Nullable Main program) throws IOException, InterruptedException;
 
-  default String toArgument() throws IOException {
-    return new ObjectMapper().writeValueAsString(this);
-  }
-
-  /** {@code TASK [MAIN_CLASS ARGUMENTS...]} */
+  /** {@code TASK_FILE MAIN_CLASS ARGUMENTS...}, where the main class may be empty. */
   static void main(String[] arguments) throws InterruptedException {
     int status;
     try (MainClass program =
-        arguments.length == 1
+        arguments[1].isEmpty()
             ? null
             : new MainClass(
                 List.of(), arguments[1], List.of(arguments).subList(2, arguments.length))) {
-      status = new ObjectMapper().readValue(arguments[0], Task.class).run(program);
+      status = Json.parse(Files.readString(Path.of(arguments[0])), Task.class).run(program);
     } catch (IllegalArgumentException | IOException e) {
       System.err.println(Complaint.of(e));
       status = ExitStatus.BAD_USAGE;

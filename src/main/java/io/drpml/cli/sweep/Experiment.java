@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.collect.Lists;
 import io.drpml.Quantities;
 import io.drpml.Setting;
+import io.drpml.cli.launch.Program;
 import io.drpml.cli.page.Text;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -33,7 +34,7 @@ public record Experiment(
     String classPath,
     List<String> jvmOptions,
     String timeLimit) {
-  public static final String HERE = ".";
+
   public static final String DEFAULT_TIME_LIMIT = "1m";
 
   private static final int MAX_RUNS = 100_000;
@@ -112,14 +113,8 @@ public record Experiment(
     if (!timeLimit.equals(DEFAULT_TIME_LIMIT)) {
       Collections.addAll(words, "--time-limit", timeLimit);
     }
-    if (!classPath.equals(HERE)) {
-      Collections.addAll(words, "-cp", classPath);
-    }
     Collections.addAll(words, "--seeds", String.valueOf(seeds), "--out", out.toString());
-    if (program.stream().anyMatch(word -> word.startsWith("-"))) {
-      words.add("--");
-    }
-    words.addAll(program);
+    words.addAll(Program.asTyped(classPath, program));
     return Text.shellWords(words);
   }
 }

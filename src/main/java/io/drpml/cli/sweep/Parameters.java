@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 public final class Parameters {
   public static final String WORKLOAD = "workload";
   public static final String SIZE = "size";
-  public static final String MESSAGES = "messages";
+  static final String MESSAGES = "messages";
   public static final String RANKS = "ranks";
   public static final String NETWORK = "network";
   static final String BURST = "burst";

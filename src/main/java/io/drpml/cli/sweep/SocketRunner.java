@@ -31,10 +31,7 @@ final class SocketRunner implements Runner {
     Path directory = Files.createTempDirectory(scratch, "run");
     Files.writeString(directory.resolve(SocketRank.RUN), Json.line(run));
     Logbook logbook = Logbook.inDirectory(configuration, directory);
-    List<String> options =
-        configuration.workload() == Workload.PROGRAM
-            ? user.jvmOptions()
-            : Program.builtIn(user.jvmOptions(), SocketRank.class).jvmOptions();
+    Program program = configuration.workload() == Workload.PROGRAM ? user : user.tuned();
     Optional<Launcher.Exit> failure;
     try (Launcher ranks = new Launcher()) {
       launcher = ranks;
@@ -42,11 +39,7 @@ final class SocketRunner implements Runner {
           ranks.run(
               configuration.ranks(),
               run.settings(),
-              new Program(
-                  options,
-                  user.classPath(),
-                  SocketRank.class.getName(),
-                  List.of(directory.toString(), user.mainClass())));
+              program.wrappedIn(SocketRank.class, directory.toString()));
     }
     List<SocketRank.Report> reports = SocketRank.reportsIn(directory, configuration.ranks());
     MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);
