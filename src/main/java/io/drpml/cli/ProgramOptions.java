@@ -23,8 +23,9 @@ final class ProgramOptions {
       description = "Goes to the simulator's JVM, such as --jvm-option=-Xmx2g.")
   private List<String> jvmOptions = new ArrayList<>();
 
-  int launch(Task task, List<String> program) throws IOException, InterruptedException {
-    return SimulatorLaunch.run(task, Settings.defaults(), jvmOptions, classPath, program);
+  int launch(Task task, Settings settings, List<String> program)
+      throws IOException, InterruptedException {
+    return SimulatorLaunch.run(task, settings, jvmOptions, classPath, program);
   }
 
   /** The words that give another command the same program. */

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
+import io.drpml.Settings;
 import io.drpml.cli.sim.Replay;
 import io.drpml.faultinject.scenario.Scenario;
 import java.io.IOException;
@@ -60,7 +61,8 @@ final class ReplayCommand implements Callable<Integer> {
         scenario.sends().isEmpty() || program.isEmpty(),
         "%s has messages of its own, and so takes no program",
         file);
-    return options.launch(new Replay(scenario.toString(), diagram, json), program);
+    return options.launch(
+        new Replay(scenario.toString(), diagram, json), Settings.defaults(), program);
   }
 
   private Scenario read() throws IOException {

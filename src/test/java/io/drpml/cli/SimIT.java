@@ -133,6 +133,38 @@ class SimIT {
         .isTrue();
   }
 
+  @Test
+  void aSearchHasTheGivenNetworkAndSettingsAndItsAdviceCanBePasted() throws Exception {
+    Files.writeString(
+        directory.resolve("Hasty.java"),
+        """
+        import io.drpml.*;
+        class Hasty {
+          public static void main(String[] args) {
+            try (Job job = Job.join()) {
+              job.world().barrier();
+              if (job.now().toMillis() >= 900 && job.settings().get(Setting.EAGER_LIMIT) == 77) job.abort(9);
+            }
+          }
+        }
+        """);
+
+    Outcome outcome =
+        Drpml.runScript(
+            directory,
+            """
+            cd "$WORK"
+            drpml() { "$DRPML" "$@"; }
+            drpml sim --seeds 1 --network "latency 900ms" --set eager_limit=77 --out "my failures" Hasty.java > said || true
+            eval "$(sed -n 's/^To see it again: //p' said)"
+            """);
+
+    assertThat(directory.resolve("my failures/seed-1.scenario"))
+        .content(UTF_8)
+        .contains("network latency 900ms", "set eager_limit 77");
+    assertThat(outcome.out()).contains("FAILED", "status 9");
+  }
+
   private Outcome runProgram(String how) throws Exception {
     return Drpml.run(
         "run",

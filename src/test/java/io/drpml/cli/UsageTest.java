@@ -29,6 +29,9 @@ class UsageTest {
         "bench,ping | expected one of [PINGPONG, STREAM]",
         "bench,stream,--size,big | 'big' is not a size such as",
         "bench,stream,--seconds,0 | --seconds 0.0 is out of range",
+        "sim,--network,latency 1ms | --network and --set are for a program",
+        "sim,--set,Faults=loss 1%,Some | --set Faults is for a single run",
+        "sim,--set,nope=1,Some | Unknown setting 'nope'",
         "run | Missing required parameter: 'MAIN",
         "run,Nowhere.java | There is no file Nowhere.java",
       })

@@ -30,20 +30,21 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * {@code drpml sim}: one run for each seed, and the first failures shrunk and saved.
  *
- * @param ranks of a program
+ * @param base the text of the scenario to which each of a program's runs adds its faults
  * @param replayWith what follows the file's name in the command that replays it
  */
 public record Search(
     long firstSeed,
     long runs,
     int threads,
-    int ranks,
+    String base,
     boolean crashes,
     String out,
     boolean json,
@@ -77,7 +78,7 @@ public record Search(
   private int search(Subject subject, PrintStream output, PrintStream errors)
       throws IOException, InterruptedException {
     long startNanos = MonotonicClock.nowNanos();
-    Findings findings = runAll(subject, errors);
+    Findings findings = runAll(trials(subject), errors);
     double seconds = (MonotonicClock.nowNanos() - startNanos) / 1e9;
     PrintStream people = json ? errors : output;
     if (!json) {
@@ -119,14 +120,15 @@ public record Search(
     return findings.failures() == 0 ? ExitStatus.OK : ExitStatus.WRONG;
   }
 
-  private Findings runAll(Subject subject, PrintStream progress) throws InterruptedException {
+  private Findings runAll(LongFunction<Trial> trials, PrintStream progress)
+      throws InterruptedException {
     Findings findings = new Findings();
     AtomicLong taken = new AtomicLong();
     ExecutorService pool = Executors.newFixedThreadPool(threads);
     Runnable worker =
         () -> {
           for (long run; (run = taken.getAndIncrement()) < runs; ) {
-            findings.add(firstSeed + run, trySeed(subject, firstSeed + run));
+            findings.add(firstSeed + run, trials.apply(firstSeed + run));
           }
         };
     List<Future<?>> workers =
@@ -148,10 +150,11 @@ public record Search(
     return findings;
   }
 
-  private Trial trySeed(Subject subject, long seed) {
+  private LongFunction<Trial> trials(Subject subject) {
+    Scenario scenario = Scenario.parse(base);
     return subject.isProgram()
-        ? Generator.tryProgram(seed, Scenario.ofRanks(ranks), subject, actions())
-        : Generator.tryMessages(seed);
+        ? seed -> Generator.tryProgram(seed, scenario, subject, actions())
+        : Generator::tryMessages;
   }
 
   /** A program sends few frames, so crashes are as likely as all other faults together. */
