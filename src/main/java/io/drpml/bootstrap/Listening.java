@@ -84,7 +84,7 @@ public final class Listening {
                       Routing.candidates(
                           board, siblings, addressesOf(own.kind(), roster.cards.get(peer))),
                   filters.apply(i)));
-      tier = i > 0 && areEqual(opened.get(i - 1), own) ? tier : i;
+      tier = i > 0 && areAlike(opened.get(i - 1), own) ? tier : i;
       String name =
           board.address().isLoopbackAddress() ? own.kind() : own.kind() + "/" + board.name();
       rails.add(new Rail(name, tier, own.transport()));
@@ -133,7 +133,7 @@ public final class Listening {
     return elsewhere && !foreign.isEmpty() ? foreign : all;
   }
 
-  private static boolean areEqual(Opened one, Opened other) {
+  private static boolean areAlike(Opened one, Opened other) {
     return one.kind().equals(other.kind())
         && Interfaces.megabits(one.transport().board())
             == Interfaces.megabits(other.transport().board());

@@ -4,6 +4,9 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -33,6 +36,14 @@ public final class Signals {
                   handler, MethodHandles.dropArguments(run, 0, signal)));
     } catch (ReflectiveOperationException e) {
       LoggerFactory.getLogger(Signals.class).debug("SIG{} cannot be handled", name, e);
+    }
+  }
+
+  /** SIGTERM and Ctrl-C no longer end the process. The action is told whether one came before. */
+  public static void handleStop(Consumer<Boolean> action) {
+    AtomicBoolean seen = new AtomicBoolean();
+    for (String name : List.of("TERM", "INT")) {
+      handle(name, () -> action.accept(seen.getAndSet(true)));
     }
   }
 }

@@ -1,8 +1,7 @@
 package io.drpml.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.drpml.cli.launch.ExitStatus;
+import io.drpml.cli.page.Text;
 import io.drpml.cli.records.RecordFormat;
 import io.drpml.cli.report.Diagnosis;
 import io.drpml.cli.report.SoakLog;
@@ -36,8 +35,7 @@ final class ReportCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    // A batch job's locale is often C, in which Java would write each arrow as a question mark.
-    PrintStream out = new PrintStream(System.out, true, UTF_8);
+    PrintStream out = Text.inUtf8(System.out);
     Clock clock = Clock.system(ZoneId.systemDefault());
     SoakLog soak = SoakLog.read(directory);
     Diagnosis verdict = Diagnosis.of(soak, clock, ended);

@@ -11,7 +11,7 @@ import io.drpml.cli.launch.Launcher;
 import io.drpml.cli.launch.Program;
 import io.drpml.cli.soak.SizeMix;
 import io.drpml.cli.soak.SoakPlan;
-import io.drpml.cli.soak.SoakRank;
+import io.drpml.cli.soak.SoakProcess;
 import io.drpml.cli.soak.TrafficPattern;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -101,7 +101,7 @@ final class SoakCommand implements Callable<Integer> {
             json);
     Optional<Placement> placed = Placement.fromEnvironment(System.getenv());
     if (placed.isPresent() && ranks == null) {
-      return SoakRank.runHere(plan, job.settingsAsRank(placed.get().size()));
+      return SoakProcess.runHere(plan, job.settingsAsRank(placed.get().size()));
     }
     if (placed.isPresent() && placed.get().size() > 1) {
       System.err.println(
@@ -112,9 +112,9 @@ final class SoakCommand implements Callable<Integer> {
     try (Launcher launcher = new Launcher()) {
       launcher.passOnStopSignals();
       Program program =
-          Program.builtIn(job.jvmOptions, SoakRank.class, Json.line(plan), launcher.directory());
+          Program.builtIn(job.jvmOptions, SoakProcess.class, Json.line(plan), launcher.directory());
       List<Launcher.Exit> failures = launcher.runFor(duration, size, settings, program);
-      SoakRank.printBestSummary(launcher.directory());
+      SoakProcess.printBestSummary(launcher.directory());
       // Wrong data outranks bad usage, and that a loss.
       return failures.stream().mapToInt(Launcher.Exit::statusOfBuiltIn).min().orElse(ExitStatus.OK);
     }

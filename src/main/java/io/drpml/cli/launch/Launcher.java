@@ -21,7 +21,6 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -98,18 +97,14 @@ public final class Launcher implements AutoCloseable {
 
   /** The first SIGTERM or Ctrl-C only asks the ranks to end. A second stops them. */
   public void passOnStopSignals() {
-    AtomicBoolean asked = new AtomicBoolean();
-    for (String signal : List.of("TERM", "INT")) {
-      Signals.handle(
-          signal,
-          () -> {
-            if (asked.getAndSet(true) || !allStarted) {
-              System.exit(ExitStatus.LOST_PEER);
-            }
-            endNanos = 0;
-            ranks.forEach(rank -> rank.toHandle().destroy());
-          });
-    }
+    Signals.handleStop(
+        again -> {
+          if (again || !allStarted) {
+            System.exit(ExitStatus.LOST_PEER);
+          }
+          endNanos = 0;
+          ranks.forEach(rank -> rank.toHandle().destroy());
+        });
   }
 
   @Override

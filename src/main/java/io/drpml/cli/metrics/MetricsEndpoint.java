@@ -50,7 +50,7 @@ public final class MetricsEndpoint implements AutoCloseable {
   }
 
   /** The port in use, which the system chose if the address gave 0. */
-  public int port() {
+  int port() {
     return server.getPort();
   }
 

@@ -1,7 +1,9 @@
 package io.drpml.cli.page;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import java.io.PrintStream;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
@@ -20,6 +22,11 @@ public final class Text {
 
   public static String printable(String text) {
     return UNPRINTABLE.matcher(text).replaceAll(" ");
+  }
+
+  /** A batch job's locale is often C, in which Java would write each arrow as a question mark. */
+  public static PrintStream inUtf8(PrintStream stream) {
+    return new PrintStream(stream, true, UTF_8);
   }
 
   /** A command line that a shell would split into these words. */

@@ -11,7 +11,7 @@ import com.fasterxml.jackson.annotation.JsonFormat;
  */
 @JsonFormat(shape = JsonFormat.Shape.ARRAY)
 public record Spells(long count, long first, long longestMillis, long openSince, long openMillis) {
-  public static final Spells NONE = new Spells(0, 0, 0, 0, 0);
+  static final Spells NONE = new Spells(0, 0, 0, 0, 0);
 
   /** An awaited peer is heard twice a second, so this much silence is no chance. */
   public static final long MIN_OUTAGE_MILLIS = 3000;

@@ -8,7 +8,7 @@ public record Stretch(long since, long millis, int intervals, long sent, long lo
   /** The share from which an interval counts. */
   public static final double LOSSY = 0.02;
 
-  public static final Stretch NONE = new Stretch(0, 0, 0, 0, 0);
+  static final Stretch NONE = new Stretch(0, 0, 0, 0, 0);
 
   /** A pause or a burst causes needless resends, but not for long. */
   private static final int LASTING_INTERVALS = 3;

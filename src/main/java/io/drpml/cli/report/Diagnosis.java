@@ -9,7 +9,6 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,9 +43,6 @@ public record Diagnosis(
   /** Ranks write every second, so one that has not for this long has stopped. */
   private static final long STALE_MILLIS = 30_000;
 
-  /** Ranks that are killed together differ by up to this in their last records. */
-  private static final long TOGETHER_MILLIS = 2000;
-
   /** The faults that the ranks injected. */
   public record Injected(long dropped, long corrupted) {}
 
@@ -74,6 +70,7 @@ public record Diagnosis(
    */
   public static Diagnosis of(SoakLog soak, Clock clock, boolean ended) {
     Wording wording = new Wording(soak, clock);
+    Overview overview = new Overview(soak, wording);
     Casualties casualties = new Casualties(soak);
     Examination examination = new Examination(soak, casualties);
     List<Symptom> symptoms = examination.symptoms();
@@ -107,9 +104,8 @@ public record Diagnosis(
         Blame.assign(soak, casualties, symptoms).stream()
             .map(blame -> wording.suspect(blame, casualties))
             .toList(),
-        summary(soak, wording, state, natural, ageMillis),
-        Stream.concat(
-                losses(soak, wording, casualties).stream(), kills(soak, wording, killed).stream())
+        overview.summary(state, natural, ageMillis),
+        Stream.concat(overview.losses(casualties).stream(), overview.kills(killed).stream())
             .toList(),
         Notes.of(
             soak,
@@ -156,93 +152,13 @@ public record Diagnosis(
     return soak.ranks().stream().anyMatch(log -> log.end().isPresent()) ? "finished" : "killed";
   }
 
-  private static List<String> summary(
-      SoakLog soak, Wording wording, String state, long natural, long ageMillis) {
-    long dropped = soak.sum(Totals::dropped);
-    long corrupted = soak.sum(Totals::corrupted);
-    List<String> lines = new ArrayList<>();
-    lines.add(
-        "A soak of %s on %s, %s: %s from %s."
-            .formatted(
-                Text.count(soak.size(), "rank"),
-                Text.count(soak.hostCount(), "host"),
-                state,
-                Wording.duration(soak.duration()),
-                wording.time(soak.start())));
-    lines.add(
-        "%s verified (%s), %s. %s, %s."
-            .formatted(
-                Text.count(soak.sum(Totals::messages), "message"),
-                Text.bytes(soak.sum(Totals::bytes)),
-                soak.sum(Totals::wrong) + " wrong",
-                Text.count(natural, "natural checksum failure"),
-                Text.count(soak.sum(Totals::fragmentsLost), "fragment") + " lost or damaged"));
-    if (dropped + corrupted > 0) {
-      lines.add(
-          "Injected on purpose: %s and %s."
-              .formatted(Text.count(dropped, "drop"), Text.count(corrupted, "corruption")));
-    }
-    if (!state.equals("finished")) {
-      lines.add(
-          "The last record was %s ago.%s"
-              .formatted(
-                  Wording.duration(ageMillis),
-                  state.equals("running")
-                      ? " If the job is over, it was killed: report with --ended."
-                      : ""));
-    }
-    return lines;
-  }
-
-  private static List<String> losses(SoakLog soak, Wording wording, Casualties casualties) {
-    return casualties.reasons().entrySet().stream()
-        .map(
-            loss ->
-                wording.rank(loss.getKey())
-                    + " was lost"
-                    + soak.rank(loss.getKey())
-                        .map(log -> " at " + wording.time(log.latest().time()))
-                        .orElse("")
-                    + ": "
-                    + loss.getValue())
-        .map(Text::printable)
-        .toList();
-  }
-
   /** The ranks with no end that are not known to be lost, in the order of their last records. */
   private static List<Integer> killed(SoakLog soak, Casualties casualties) {
     return IntStream.range(0, soak.size())
         .filter(
             rank -> !casualties.includes(rank) && soak.rank(rank).flatMap(RankLog::end).isEmpty())
         .boxed()
-        .sorted(Comparator.comparingLong(rank -> recorded(soak, rank)))
+        .sorted(Comparator.comparingLong(soak::recordedMillis))
         .toList();
-  }
-
-  private static Optional<String> kills(SoakLog soak, Wording wording, List<Integer> killed) {
-    if (killed.isEmpty()) {
-      return Optional.empty();
-    }
-    int first = killed.get(0);
-    String text =
-        wording.rank(first)
-            + " was killed"
-            + soak.rank(first).map(log -> " at " + wording.time(log.latest().time())).orElse("");
-    if (killed.size() > 1) {
-      long lead = recorded(soak, killed.get(1)) - recorded(soak, first);
-      text +=
-          ", as %s %s. Its records stop first, %s"
-              .formatted(
-                  killed.size() == 2 ? "was" : "were",
-                  Text.count(killed.size() - 1L, "other rank"),
-                  lead < TOGETHER_MILLIS
-                      ? "but by too little to show that it died first"
-                      : "by " + Wording.duration(lead));
-    }
-    return Optional.of(Text.printable(text));
-  }
-
-  private static long recorded(SoakLog soak, int rank) {
-    return soak.rank(rank).map(RankLog::duration).orElse(0L);
   }
 }

@@ -107,6 +107,11 @@ public final class SoakLog {
     return ranks().stream().mapToLong(RankLog::duration).max().orElseThrow();
   }
 
+  /** Zero for a rank without records. */
+  long recordedMillis(int rank) {
+    return rank(rank).map(RankLog::duration).orElse(0L);
+  }
+
   long sum(ToLongFunction<Totals> counter) {
     return ranks().stream().map(RankLog::latest).mapToLong(counter).sum();
   }

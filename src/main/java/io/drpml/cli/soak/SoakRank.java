@@ -1,21 +1,11 @@
 package io.drpml.cli.soak;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.base.Ascii;
-import com.google.common.io.MoreFiles;
 import com.google.common.net.HostAndPort;
-import io.drpml.DrpmlException;
 import io.drpml.Job;
 import io.drpml.PeerFailedException;
 import io.drpml.RankFailure;
 import io.drpml.Setting;
-import io.drpml.Settings;
-import io.drpml.bootstrap.Signals;
-import io.drpml.cli.Json;
-import io.drpml.cli.launch.Complaint;
-import io.drpml.cli.launch.ExitStatus;
-import io.drpml.cli.launch.RankMain;
 import io.drpml.cli.metrics.MetricsEndpoint;
 import io.drpml.cli.records.Ending;
 import io.drpml.cli.records.RankInfo;
@@ -23,21 +13,17 @@ import io.drpml.cli.records.Recorder;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.net.InetSocketAddress;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** One rank of {@code drpml soak}, with its signals, records and metrics. */
-public final class SoakRank {
+/** One rank of {@code drpml soak}, with its records and metrics. */
+final class SoakRank {
   private final SoakPlan plan;
   private final PrintStream log;
   private final Teller teller;
@@ -55,73 +41,9 @@ public final class SoakRank {
     this.teller = teller;
   }
 
-  /** As a rank of a local job: {@code PLAN DIRECTORY}. It leaves its summary there. */
-  public static void main(String[] arguments) {
-    SoakPlan plan = Json.parse(arguments[0], SoakPlan.class);
-    SoakRank rank =
-        new SoakRank(
-            plan,
-            inUtf8(System.err),
-            (summary, minority) -> leave(summary, plan, Path.of(arguments[1])));
-    RankMain.exitExplained(
-        rank.joinAndRun(Settings.defaults().withEnvironment(System.getenv()), false));
-  }
-
-  /** As a rank that a scheduler has started. Returns its exit status. */
-  public static int runHere(SoakPlan plan, Settings settings) {
-    return new SoakRank(
-            plan,
-            inUtf8(System.err),
-            (summary, minority) ->
-                inUtf8(minority ? System.err : System.out).println(format(summary, plan)))
-        .joinAndRun(settings, true);
-  }
-
-  /** Each side of a partition leaves a summary. The side that lost the fewest ranks knows most. */
-  public static void printBestSummary(Path directory) throws IOException {
-    Optional<Path> best =
-        MoreFiles.listFiles(directory).stream()
-            .filter(file -> file.toString().endsWith(".summary"))
-            .sorted()
-            .findFirst();
-    if (best.isPresent()) {
-      inUtf8(System.out).println(Files.readString(best.get()));
-    }
-  }
-
-  /** A launched rank may get each signal twice, and leaves it to its launcher to insist. */
-  private int joinAndRun(Settings settings, boolean obeysSecondSignal) {
-    Job job;
-    try {
-      job = Job.joinIgnoringVariables(settings);
-    } catch (DrpmlException | IllegalArgumentException e) {
-      return complain(e, ExitStatus.of(e, ExitStatus.BAD_USAGE));
-    }
-    AtomicBoolean signalled = new AtomicBoolean();
-    for (String signal : List.of("TERM", "INT")) {
-      Signals.handle(
-          signal,
-          () -> {
-            stopAsked = true;
-            if (signalled.getAndSet(true) && obeysSecondSignal) {
-              job.abort(ExitStatus.LOST_PEER);
-            }
-          });
-    }
-    TimeLimit.watch(
-        System.getenv(),
-        job.world().rank() == 0,
-        () -> {
-          log.println("The job's time limit is near, so the soak ends.");
-          stopAsked = true;
-        });
-    try {
-      return run(job);
-    } catch (IOException | IllegalArgumentException e) {
-      return complain(e, ExitStatus.BAD_USAGE);
-    } catch (DrpmlException e) {
-      return complain(e, ExitStatus.of(e));
-    }
+  /** Ends the soak in good order. Any thread may call it. */
+  void stop() {
+    stopAsked = true;
   }
 
   /** Closes the job, and returns the rank's exit status. */
@@ -209,32 +131,5 @@ public final class SoakRank {
       LoggerFactory.getLogger(SoakRank.class)
           .debug("A rank that was lost, or has all it needs, left a send unfinished", e);
     }
-  }
-
-  private int complain(Exception cause, int status) {
-    log.println(Complaint.of(cause));
-    return status;
-  }
-
-  private static void leave(Summary summary, SoakPlan plan, Path directory) {
-    try {
-      Path draft =
-          Files.writeString(Files.createTempFile(directory, "", ".draft"), format(summary, plan));
-      Files.move(
-          draft,
-          directory.resolve("%05d.summary".formatted(summary.lostRanks().size())),
-          StandardCopyOption.ATOMIC_MOVE);
-    } catch (IOException fullDisk) {
-      inUtf8(System.out).println(format(summary, plan));
-    }
-  }
-
-  private static String format(Summary summary, SoakPlan plan) {
-    return plan.json() ? summary.json() : summary.text();
-  }
-
-  /** A batch job's locale is often C, in which Java would write each arrow as a question mark. */
-  private static PrintStream inUtf8(PrintStream stream) {
-    return new PrintStream(stream, true, UTF_8);
   }
 }
