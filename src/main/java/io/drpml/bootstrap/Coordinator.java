@@ -18,12 +18,12 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
@@ -71,13 +71,14 @@ record Coordinator(HostAndPort address) implements Venue {
             .map(Caller::socket)
             .ifPresent(Sockets::close);
       }
+      List<Socket> sockets = callers.values().stream().map(Caller::socket).toList();
       List<Integer> missing =
           IntStream.range(1, meeting.size)
               .filter(rank -> !callers.containsKey(rank))
               .boxed()
               .toList();
       if (!missing.isEmpty()) {
-        tellAll(callers.values(), MISSING + Joiner.on(' ').join(missing));
+        tellAll(sockets, MISSING + Joiner.on(' ').join(missing), patienceMillis(meeting));
         throw neverJoined(meeting, missing);
       }
       Roster roster =
@@ -85,7 +86,7 @@ record Coordinator(HostAndPort address) implements Venue {
               secret,
               Stream.concat(Stream.of(meeting.card), callers.values().stream().map(Caller::card))
                   .toList());
-      tellAll(callers.values(), Meeting.sealedRoster(roster));
+      tellAll(sockets, Meeting.sealedRoster(roster), patienceMillis(meeting));
       return roster;
     } finally {
       Stream.concat(callers.values().stream(), proven.stream())
@@ -147,15 +148,33 @@ record Coordinator(HostAndPort address) implements Venue {
     }
   }
 
-  /** One that has gone is found out when it is needed. */
-  private static void tellAll(Collection<Caller> callers, String text) {
-    for (Caller caller : callers) {
-      try {
-        write(caller.socket(), text);
-      } catch (IOException e) {
-        LOG.debug("Rank {} has left the meeting", caller.rank(), e);
-      }
+  /**
+   * A roster of thousands outgrows a socket's buffer, so a caller that has stopped reading would
+   * hold up those after it. One that has gone is found out when it is needed.
+   */
+  static void tellAll(List<Socket> callers, String text, int patienceMillis)
+      throws InterruptedException {
+    byte[] bytes = counted(text);
+    CountDownLatch untold = new CountDownLatch(callers.size());
+    for (Socket caller : callers) {
+      Daemons.start(
+          "drpml-caller",
+          () -> {
+            try {
+              caller.getOutputStream().write(bytes);
+            } catch (IOException e) {
+              LOG.debug("{} has left the meeting", caller, e);
+            }
+            untold.countDown();
+          });
     }
+    if (!untold.await(patienceMillis, TimeUnit.MILLISECONDS)) {
+      LOG.debug("{} callers have not taken the answer", untold.getCount());
+    }
+  }
+
+  private static int patienceMillis(Meeting meeting) {
+    return Ints.saturatedCast(CALL_MILLIS + meeting.nanosLeft() / 1_000_000);
   }
 
   private Roster attend(Meeting meeting) throws InterruptedException {
@@ -167,7 +186,7 @@ record Coordinator(HostAndPort address) implements Venue {
         socket.setSoTimeout(CALL_MILLIS);
         Secret secret = meeting.secretFor(read(socket, MAX_CARD_BYTES));
         write(socket, meeting.rank + " " + meeting.sealedCard(secret));
-        socket.setSoTimeout(Ints.saturatedCast(CALL_MILLIS + meeting.nanosLeft() / 1_000_000));
+        socket.setSoTimeout(patienceMillis(meeting));
         String answer = read(socket, meeting.size * MAX_CARD_BYTES);
         if (answer.matches(MISSING + "\\d{1,5}( \\d{1,5})*+")) {
           throw neverJoined(
@@ -194,14 +213,15 @@ record Coordinator(HostAndPort address) implements Venue {
   }
 
   private static void write(Socket socket, String text) throws IOException {
+    socket.getOutputStream().write(counted(text));
+  }
+
+  private static byte[] counted(String text) {
     byte[] bytes = text.getBytes(UTF_8);
-    socket
-        .getOutputStream()
-        .write(
-            ByteBuffer.allocate(Integer.BYTES + bytes.length)
-                .putInt(bytes.length)
-                .put(bytes)
-                .array());
+    return ByteBuffer.allocate(Integer.BYTES + bytes.length)
+        .putInt(bytes.length)
+        .put(bytes)
+        .array();
   }
 
   private static String read(Socket socket, int maxBytes) throws IOException {

@@ -10,6 +10,7 @@ import io.drpml.Setting;
 import io.drpml.Settings;
 import io.drpml.transport.socket.Secret;
 import io.drpml.transport.socket.Sockets;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.ConnectException;
@@ -115,6 +116,23 @@ class MeetingTest {
     assertThatThrownBy(meet("directory", 0, 2, Map.of(), "1m")::join)
         .hasMessageContaining("is open to other users");
     assertThat(place).isEmptyDirectory();
+  }
+
+  @Test
+  void aCallerThatStopsReadingKeepsTheRosterFromNoOther() throws Exception {
+    String roster = "x".repeat(16 << 20);
+    InetAddress loopback = InetAddress.getLoopbackAddress();
+    try (ServerSocket server = new ServerSocket(0, 2, loopback);
+        Socket stopped = new Socket(loopback, server.getLocalPort());
+        Socket toStopped = server.accept();
+        Socket reader = new Socket(loopback, server.getLocalPort());
+        Socket toReader = server.accept()) {
+      Coordinator.tellAll(List.of(toStopped, toReader), roster, 1);
+
+      DataInputStream in = new DataInputStream(reader.getInputStream());
+      assertThat(in.readNBytes(in.readInt()).length).isEqualTo(roster.length());
+      assertThat(stopped.getInputStream().available()).isLessThan(roster.length());
+    }
   }
 
   @Test
