@@ -8,7 +8,7 @@ import io.drpml.bootstrap.Placement;
 import io.drpml.cli.launch.ExitStatus;
 import io.drpml.cli.launch.Launcher;
 import io.drpml.cli.launch.Program;
-import io.drpml.cli.sim.Run;
+import io.drpml.cli.sim.SingleRun;
 import io.drpml.faultinject.sim.Network;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -76,7 +76,7 @@ final class RunCommand implements Callable<Integer> {
     if (job.isSimulated()) {
       networks.forEach(Network::parse);
       return SimulatorLaunch.run(
-          new Run(ranks, networks), settings, job.jvmOptions, classPath, words);
+          new SingleRun(ranks, networks), settings, job.jvmOptions, classPath, words);
     }
     checkArgument(
         networks.isEmpty(), "--network is for --transport sim; on real sockets, use --faults");

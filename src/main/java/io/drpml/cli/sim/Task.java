@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 @JsonSubTypes({
-  @JsonSubTypes.Type(Run.class),
+  @JsonSubTypes.Type(SingleRun.class),
   @JsonSubTypes.Type(Search.class),
   @JsonSubTypes.Type(Replay.class)
 })

@@ -19,7 +19,7 @@ import org.HdrHistogram.Histogram;
  * @param detail why it failed, for people
  * @param numbers by column; what could not be measured is absent
  */
-record Result(Ending ending, String detail, Map<String, Double> numbers) {
+record Result(RunOutcome ending, String detail, Map<String, Double> numbers) {
   static final String TIME = "time_s";
   static final String GOODPUT = "goodput_mb_per_s";
   static final String IDEAL = "ideal_mb_per_s";
@@ -50,13 +50,13 @@ record Result(Ending ending, String detail, Map<String, Double> numbers) {
           .toList();
 
   /** Of a run whose process left no counts. */
-  static Result unmeasured(Ending ending, String detail) {
+  static Result unmeasured(RunOutcome ending, String detail) {
     return new Result(ending, detail, Map.of());
   }
 
   /** Only a run that came to its end has a time, a goodput and latencies. */
   static Result of(
-      Configuration configuration, Ending ending, String detail, Tally tally, Logbook logbook) {
+      Configuration configuration, RunOutcome ending, String detail, Tally tally, Logbook logbook) {
     Map<String, Double> numbers = new HashMap<>();
     Counters counters = tally.counters();
     addCounts(numbers, counters, tally);
@@ -67,17 +67,19 @@ record Result(Ending ending, String detail, Map<String, Double> numbers) {
     if (builtIn) {
       numbers.put(DELIVERED, (double) logbook.wrong());
     }
-    if (ending == Ending.OK && builtIn) {
+    if (ending == RunOutcome.OK && builtIn) {
       addSpeed(numbers, (long) configuration.bytes() * logbook.messages(), logbook.elapsedNanos());
       Histogram latencies = logbook.latencyNanos();
       PERCENTILES.forEach(
           percent -> numbers.put(latency(percent), latencies.getValueAtPercentile(percent) / 1e3));
-    } else if (ending == Ending.OK) {
+    } else if (ending == RunOutcome.OK) {
       addSpeed(numbers, counters.get(Counter.BYTES_DELIVERED), tally.nanos());
     }
     numbers.values().removeIf(number -> !Double.isFinite(number));
     return new Result(
-        ending == Ending.OK && logbook.wrong() > 0 ? Ending.DAMAGED : ending, detail, numbers);
+        ending == RunOutcome.OK && logbook.wrong() > 0 ? RunOutcome.DAMAGED : ending,
+        detail,
+        numbers);
   }
 
   static String latency(int percentile) {

@@ -67,7 +67,7 @@ final class Results implements Closeable {
             || MoreFiles.listFiles(directory).stream().allMatch(file -> file.endsWith(LOCK)),
         "%s holds files that are not a sweep's. Give another --out, or empty it.",
         directory);
-    Row sample = Row.of(manifest.version(), runs.get(0), Result.unmeasured(Ending.OK, ""));
+    Row sample = Row.of(manifest.version(), runs.get(0), Result.unmeasured(RunOutcome.OK, ""));
     Results results = new Results(directory, List.copyOf(sample.cells().keySet()));
     try {
       checkArgument(results.lock.tryLock() != null, "Another sweep is writing to %s", directory);

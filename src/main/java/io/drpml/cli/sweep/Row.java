@@ -90,7 +90,7 @@ record Row(Map<String, String> cells) {
   }
 
   boolean succeeded() {
-    return text(OUTCOME).equals(Ending.OK.word());
+    return text(OUTCOME).equals(RunOutcome.OK.word());
   }
 
   private static String plain(double number) {

@@ -49,7 +49,7 @@ public final class Simulator {
     try {
       return measure(run, mainClass);
     } catch (IOException | RuntimeException | Error e) {
-      return Result.unmeasured(Ending.ERROR, e.toString());
+      return Result.unmeasured(RunOutcome.ERROR, e.toString());
     }
   }
 
@@ -93,12 +93,12 @@ public final class Simulator {
         logbook);
   }
 
-  private static Ending endingOf(Outcome outcome) {
+  private static RunOutcome endingOf(Outcome outcome) {
     return switch (outcome.ending()) {
-      case FINISHED, ABORTED -> outcome.succeeded() ? Ending.OK : Ending.EXITED;
-      case THREW -> Ending.of(outcome.thrown().values().iterator().next());
-      case DEADLOCKED -> Ending.DEADLOCKED;
-      case STALLED -> Ending.STALLED;
+      case FINISHED, ABORTED -> outcome.succeeded() ? RunOutcome.OK : RunOutcome.EXITED;
+      case THREW -> RunOutcome.of(outcome.thrown().values().iterator().next());
+      case DEADLOCKED -> RunOutcome.DEADLOCKED;
+      case STALLED -> RunOutcome.STALLED;
     };
   }
 }

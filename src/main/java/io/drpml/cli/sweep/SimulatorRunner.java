@@ -35,7 +35,8 @@ final class SimulatorRunner implements Runner {
       }
     }
     return Result.unmeasured(
-        Ending.EXITED, "The simulator's process ended with status " + simulator.waitFor() + ".");
+        RunOutcome.EXITED,
+        "The simulator's process ended with status " + simulator.waitFor() + ".");
   }
 
   @Override

@@ -44,7 +44,7 @@ public final class SocketRank {
     try {
       play(run, directory, arguments[1]);
     } catch (Throwable e) {
-      failure = Result.unmeasured(Ending.of(e), "Rank " + rank + " threw " + e);
+      failure = Result.unmeasured(RunOutcome.of(e), "Rank " + rank + " threw " + e);
       RankMain.exitExplained(ExitStatus.WRONG);
     }
   }

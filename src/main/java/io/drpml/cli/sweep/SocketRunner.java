@@ -44,7 +44,7 @@ final class SocketRunner implements Runner {
     List<SocketRank.Report> reports = SocketRank.reportsIn(directory, configuration.ranks());
     MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);
     Result verdict =
-        failure.map(exit -> explain(exit, reports)).orElse(Result.unmeasured(Ending.OK, ""));
+        failure.map(exit -> explain(exit, reports)).orElse(Result.unmeasured(RunOutcome.OK, ""));
     return reports.stream()
         .flatMap(report -> Stream.ofNullable(report.tally()))
         .reduce(Tally::plus)
@@ -64,11 +64,11 @@ final class SocketRunner implements Runner {
   private static Result explain(Launcher.Exit exit, List<SocketRank.Report> reports) {
     if (!exit.explained()) {
       return Result.unmeasured(
-          Ending.EXITED, "Rank " + exit.rank() + " ended with status " + exit.status() + ".");
+          RunOutcome.EXITED, "Rank " + exit.rank() + " ended with status " + exit.status() + ".");
     }
     return reports.stream()
         .flatMap(report -> Stream.ofNullable(report.failure()))
         .min(Comparator.comparing(Result::ending))
-        .orElse(Result.unmeasured(Ending.ERROR, "Rank " + exit.rank() + " failed."));
+        .orElse(Result.unmeasured(RunOutcome.ERROR, "Rank " + exit.rank() + " failed."));
   }
 }

@@ -58,7 +58,7 @@ public final class Sweep {
   public Summary run(Path out, Path scratch, int processes)
       throws IOException, InterruptedException {
     Manifest manifest =
-        new Manifest(Manifest.FORMAT, version, Preflight.check(experiment, user), experiment);
+        new Manifest(Manifest.FORMAT, version, ClassCheck.check(experiment, user), experiment);
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stopping = true));
     try (Results results = Results.open(out, manifest)) {
       List<Run> all = experiment.runs();
@@ -122,7 +122,7 @@ public final class Sweep {
     Future<Result> attempt = pool.submit(() -> runner.run(run));
     try {
       Result result = attempt.get(experiment.wallLimit().toNanos(), TimeUnit.NANOSECONDS);
-      if (result.ending() == Ending.EXITED) {
+      if (result.ending() == RunOutcome.EXITED) {
         Thread.sleep(SIGNAL_LAG.toMillis());
       }
       return result;
@@ -130,7 +130,7 @@ public final class Sweep {
       attempt.cancel(true);
       runner.close();
       return Result.unmeasured(
-          Ending.TIME_LIMIT,
+          RunOutcome.TIME_LIMIT,
           "The run was stopped after " + experiment.timeLimit() + "; see --time-limit.");
     } finally {
       // What happens to a run while the sweep is being stopped is not its outcome.

@@ -29,7 +29,7 @@ class ResultsTest {
     return Row.of(
         "1.0",
         EXPERIMENT.runs().get(run),
-        new Result(Ending.OK, detail, Map.of(Result.GOODPUT, goodput)));
+        new Result(RunOutcome.OK, detail, Map.of(Result.GOODPUT, goodput)));
   }
 
   @Test
@@ -85,7 +85,7 @@ class ResultsTest {
       for (String run : List.of("run-0", "run-1")) {
         Files.writeString(Files.createDirectory(traces.resolve(run)).resolve("rank-0.jsonl"), run);
       }
-      results.add(Row.of("1.0", traced.runs().get(0), Result.unmeasured(Ending.OK, "")));
+      results.add(Row.of("1.0", traced.runs().get(0), Result.unmeasured(RunOutcome.OK, "")));
     }
 
     open(traced).close();

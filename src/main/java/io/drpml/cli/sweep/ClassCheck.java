@@ -19,10 +19,10 @@ import java.util.Set;
 import org.slf4j.LoggerFactory;
 
 /** Checks the user's classes and JVM options before any run, in a JVM that has them. */
-public final class Preflight {
+public final class ClassCheck {
   private static final String DIGEST = "digest ";
 
-  private Preflight() {}
+  private ClassCheck() {}
 
   /** Returns a digest of the code that the experiment runs. */
   static String check(Experiment experiment, Program user) throws IOException {
@@ -31,11 +31,11 @@ public final class Preflight {
         && mechanismClasses(experiment).isEmpty()) {
       return digest(experiment, "");
     }
-    Process process = Jvm.start(user, Preflight.class);
+    Process process = Jvm.start(user, ClassCheck.class);
     try (OutputStream in = process.getOutputStream()) {
       in.write(Json.line(experiment).getBytes(UTF_8));
     } catch (IOException e) {
-      LoggerFactory.getLogger(Preflight.class)
+      LoggerFactory.getLogger(ClassCheck.class)
           .debug("The JVM has ended, and its output says why", e);
     }
     String said = new String(process.getInputStream().readAllBytes(), UTF_8).strip();

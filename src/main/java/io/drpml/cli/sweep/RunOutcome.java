@@ -5,7 +5,7 @@ import io.drpml.PeerFailedException;
 import io.drpml.faultinject.Words;
 
 /** A run's outcome. */
-enum Ending {
+enum RunOutcome {
   OK,
   /** It ran to its end, but a message was wrong. */
   DAMAGED,
@@ -18,7 +18,7 @@ enum Ending {
   STALLED,
   TIME_LIMIT;
 
-  static Ending of(Throwable failure) {
+  static RunOutcome of(Throwable failure) {
     return Throwables.getCausalChain(failure).stream()
             .anyMatch(PeerFailedException.class::isInstance)
         ? LOST_PEER

@@ -14,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** {@code drpml run --transport sim}. The settings come in the environment, as a rank's do. */
-public record Run(int ranks, List<String> networks) implements Task {
+public record SingleRun(int ranks, List<String> networks) implements Task {
   @Override
   public int run(@Nullable Main program) {
     Simulation.Builder builder =
