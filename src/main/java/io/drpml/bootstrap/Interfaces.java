@@ -10,6 +10,7 @@ import io.drpml.Settings;
 import io.drpml.transport.socket.Board;
 import java.io.IOException;
 import java.net.Inet4Address;
+import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,7 +46,7 @@ public final class Interfaces {
         all.stream()
             .filter(
                 board ->
-                    !(board.address() instanceof java.net.Inet6Address
+                    !(board.address() instanceof Inet6Address
                         && board.address().isLinkLocalAddress()))
             .filter(
                 board ->

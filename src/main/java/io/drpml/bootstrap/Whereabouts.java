@@ -3,6 +3,7 @@ package io.drpml.bootstrap;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import net.openhft.chronicle.core.OS;
 
 /**
  * Where a rank's process runs.
@@ -20,7 +21,7 @@ record Whereabouts(String host, String machine, String pidSpace, long pid) {
           Files.readSymbolicLink(Path.of("/proc/self/ns/pid")).toString(),
           pid);
     } catch (IOException notLinux) {
-      String host = net.openhft.chronicle.core.OS.getHostName();
+      String host = OS.getHostName();
       return new Whereabouts(host, host, "", pid);
     }
   }

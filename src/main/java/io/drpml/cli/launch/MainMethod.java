@@ -1,5 +1,6 @@
 package io.drpml.cli.launch;
 
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
@@ -32,7 +33,7 @@ public record MainMethod(Class<?> type, Method method) {
   public void invoke(String[] arguments) throws ReflectiveOperationException {
     Object instance = null;
     if (!Modifier.isStatic(method.getModifiers())) {
-      java.lang.reflect.Constructor<?> constructor = type.getDeclaredConstructor();
+      Constructor<?> constructor = type.getDeclaredConstructor();
       constructor.setAccessible(true);
       instance = constructor.newInstance();
     }

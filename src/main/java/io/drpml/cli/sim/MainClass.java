@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
+import com.google.common.io.Resources;
 import io.drpml.Settings;
 import io.drpml.cli.launch.MainMethod;
 import io.drpml.faultinject.program.Main;
@@ -15,6 +16,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Enumeration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -84,7 +86,7 @@ public final class MainClass implements Main, AutoCloseable {
         return MainClass.class.getClassLoader().loadClass(className);
       }
       try {
-        byte[] code = StandIns.redirect(com.google.common.io.Resources.toByteArray(found));
+        byte[] code = StandIns.redirect(Resources.toByteArray(found));
         return defineClass(className, code, 0, code.length);
       } catch (IOException e) {
         throw new ClassNotFoundException(className, e);
@@ -97,7 +99,7 @@ public final class MainClass implements Main, AutoCloseable {
     }
 
     @Override
-    protected java.util.Enumeration<URL> findResources(String resource) throws IOException {
+    protected Enumeration<URL> findResources(String resource) throws IOException {
       return files.findResources(resource);
     }
   }

@@ -1,6 +1,7 @@
 package io.drpml.cli.soak;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.errorprone.annotations.FormatMethod;
 import io.drpml.cli.Json;
 import io.drpml.cli.launch.ExitStatus;
 import io.drpml.faultinject.FaultCount;
@@ -175,7 +176,7 @@ record Summary(
     return format("%,.2f GB", totals.bytes() / 1e9);
   }
 
-  @com.google.errorprone.annotations.FormatMethod
+  @FormatMethod
   private static String format(String pattern, Object... values) {
     return String.format(Locale.ROOT, pattern, values);
   }
