@@ -31,8 +31,8 @@ final class JobOptions {
 
   @Option(
       names = "--transport",
-      paramLabel = "gm|tcp|gm,tcp|sim",
-      description = "The transport (default: gm). sim runs a program in virtual time.")
+      paramLabel = "gm|tcp|gm,tcp",
+      description = "The transport (default: gm). run also takes sim, for virtual time.")
   private @Nullable String transport;
 
   @Option(

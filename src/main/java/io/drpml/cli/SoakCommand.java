@@ -101,6 +101,10 @@ final class SoakCommand implements Callable<Integer> {
             json);
     Optional<Placement> placed = Placement.fromEnvironment(System.getenv());
     if (placed.isPresent() && ranks == null) {
+      if (placed.get().size() == 1) {
+        System.err.println(
+            "drpml: the launcher has started one rank, so this soak crosses no network. Ask it for more.");
+      }
       return SoakProcess.runHere(plan, job.settingsAsRank(placed.get().size()));
     }
     if (placed.isPresent() && placed.get().size() > 1) {

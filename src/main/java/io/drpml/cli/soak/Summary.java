@@ -95,7 +95,7 @@ record Summary(
         lines,
         "refused",
         unlessZero(
-            totals.refused(), format("%,d frames or connections of strangers", totals.refused())));
+            totals.refused(), format("frames and connections with no proof of membership: %,d", totals.refused())));
     addRow(lines, "dead path", totals.failedPaths());
     addRow(lines, "lost", unlessZero(lostRanks.size(), "ranks " + lostRanks));
     addRow(
