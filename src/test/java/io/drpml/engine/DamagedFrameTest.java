@@ -1,5 +1,7 @@
 package io.drpml.engine;
 
+import io.drpml.wire.FragHeader;
+
 import static io.drpml.TestData.buffer;
 import static io.drpml.TestData.patterned;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -88,6 +90,27 @@ class DamagedFrameTest {
         .isInstanceOf(PeerFailedException.class)
         .hasMessageContaining("The protocol was broken by rank 2");
     assertThat(sim.transfer(0, 1, patterned(10))).isEqualTo(patterned(10));
+  }
+
+  @Test
+  void aGrantBeyondTheEndOfItsMessageFailsThePeerAndSendsNothing() throws IOException {
+    sim.pause(2);
+    Request send = sim.world(1).issend(buffer(60_000), 2, 0);
+
+    sim.link(2, 1).inject(ofThisJob("grant"));
+
+    assertThatThrownBy(send::await).hasMessageContaining("a grant for nothing that waits for one");
+  }
+
+  @Test
+  void aRecordThatOverrunsItsBundleFailsThePeer() throws IOException {
+    byte[] frame = ofThisJob("match");
+    Forgery.fieldsOf(frame).putInt(FragHeader.BYTES + 16, 3);
+
+    sim.link(2, 1).inject(Forgery.resealed(frame));
+
+    assertThatThrownBy(() -> sim.world(1).recv(buffer(9), 2, Communicator.ANY_TAG))
+        .hasMessageContaining("a malformed MATCH record");
   }
 
   /** The golden frame, as the first vfrag of the simulated link. */

@@ -94,7 +94,16 @@ class PeerFailureTest {
   }
 
   @Test
-  void aRankThatIsStoppedForTwelveSecondsDeclaresNoOneDeadAndIsNotDeclaredDead() {
+  void aWatchFindsARankThatDiedBeforeAnyContact() {
+    sim.crash(1);
+    assertThat(sim.failures(0)).isEmpty();
+
+    sim.runFor(Duration.ofMillis(550));
+
+    assertThat(sim.failures(0)).map(RankFailure::rank).containsExactly(1);
+  }
+
+  @Test void aRankThatIsStoppedForTwelveSecondsDeclaresNoOneDeadAndIsNotDeclaredDead() {
     IntStream.range(0, 3).forEach(sim::failures);
     Request toIt = sim.world(0).isend(buffer(LARGE), 1, 0);
     Request fromIt = sim.world(1).issend(buffer(10), 2, 0);

@@ -96,7 +96,34 @@ class SendModesTest {
   }
 
   @Test
-  void theLossOfABufferedMessageIsReportedByFlushAndAgainByClose() {
+  void aSmallBufferedSendThatHasNoCreditIsCopiedAllTheSame() {
+    Simulation tight = Simulation.ofRanks(2).set(Setting.CREDIT_ENVELOPES, 1).build();
+    tight.world(0).attachBuffer(1000);
+    byte[] data = new byte[1];
+
+    for (data[0] = 0; data[0] < 3; data[0]++) {
+      assertThat(tight.world(0).ibsend(MessageBuffer.of(data), 1, 0).hasEnded()).isTrue();
+    }
+
+    byte[] received = new byte[3];
+    MessageBuffer.of(received).split(3).forEach(part -> tight.world(1).recv(part, 0, 0));
+    assertThat(received).containsExactly(0, 1, 2);
+  }
+
+  @Test
+  void flushWaitsForTheLastSendWithoutCreditAndNotOnlyTheFirst() {
+    Simulation tight = Simulation.ofRanks(2).set(Setting.CREDIT_ENVELOPES, 1).build();
+    for (int i = 0; i < 4; i++) {
+      tight.world(0).isend(buffer(10), 1, 0);
+      tight.schedule(i * A_WHILE.toNanos(), () -> tight.world(1).irecv(buffer(10), 0, 0));
+    }
+
+    tight.world(0).flush();
+
+    assertThat(tight.counters(0).get(Counter.BYTES_DELIVERED)).isEqualTo(40);
+  }
+
+  @Test void theLossOfABufferedMessageIsReportedByFlushAndAgainByClose() {
     sender.attachBuffer(2L * LARGE);
     sender.bsend(buffer(LARGE), 1, 0);
     sim.pause(1);

@@ -98,8 +98,19 @@ class FailoverTest {
     assertThat(states()).containsExactly(State.ACTIVE, State.STANDBY);
   }
 
-  @ParameterizedTest
-  @CsvSource({"0, false", "1000, true"})
+  @Test
+  void whatASilentRailHoldsIsSentOnTheOtherWhichIsPingedOnlyNowAndThen() {
+    streamFor(100);
+    assertThat(end.count(Counter.FRAMES_SENT) - fragments[0]).isBetween(9L, 12L);
+    answers[0] = false;
+
+    streamFor(50);
+
+    assertThat(end.count(Counter.RESENT_AFTER_FAILOVER)).isEqualTo(1);
+    assertThat(fragments[1]).isGreaterThan(10);
+  }
+
+  @ParameterizedTest @CsvSource({"0, false", "1000, true"})
   void aRefusalIsProofOnlyIfNoOtherRailWorkedAsLately(int otherSilentMillis, boolean proof) {
     streamFor(50);
     answers[1] = false;

@@ -108,13 +108,12 @@ class ReceiverTest {
 
   @Test
   void aSecondCopyNeverOverwritesAFragmentThatIsHeld() {
-    end.hearFragment(1, 0, 1, 2, false);
-    end.hearFragment(1, 0, 1, 2, false);
+    IntStream.range(0, 3).forEach(copy -> end.hearFragment(1, 0, 1, 2, false));
     end.hearFragment(2, 0, 1, 2, false);
     end.hearFragment(3, 0, 0, 2, true);
 
     assertThat(end.bundles.get(0)).startsWith(3).endsWith(1);
-    assertThat(end.count(Counter.DUPLICATES_RECEIVED)).isEqualTo(2);
+    assertThat(end.count(Counter.DUPLICATES_RECEIVED)).isEqualTo(3);
     assertThat(end.count(Counter.NEEDLESS_RESENDS_RECEIVED)).isEqualTo(1);
     assertThat(end.count(Counter.DISCARDED_OUT_OF_ORDER)).isZero();
   }
