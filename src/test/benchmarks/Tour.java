@@ -7,6 +7,7 @@ import io.drpml.Primitive;
 import io.drpml.Reduction;
 import io.drpml.Request;
 import io.drpml.SendMode;
+import io.drpml.transport.MonotonicClock;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -72,17 +73,17 @@ public final class Tour {
     System.out.printf("%-24s%s%n", name, String.join("", IntStream.of(SIZES).mapToObj(cell).toList()));
   }
 
-  /** Doubles the repeats until they last long enough on rank 0. */
+  /** Doubles the repeats until they last long enough. The clock is real in the simulator too. */
   private double micros(Runnable step) {
     long[] nanos = new long[1];
     for (int repeats = 1; ; repeats *= 2) {
       world.barrier();
-      long start = System.nanoTime();
+      long start = MonotonicClock.nowNanos();
       for (int i = 0; i < repeats; i++) {
         step.run();
       }
       world.barrier();
-      nanos[0] = System.nanoTime() - start;
+      nanos[0] = MonotonicClock.nowNanos() - start;
       world.broadcast(MessageBuffer.of(nanos), 0);
       if (nanos[0] > RUN_NANOS / 2) {
         return (double) nanos[0] / 1e3 / repeats;

@@ -155,7 +155,7 @@ public abstract sealed class Layout permits StridedLayout, SequenceLayout {
       storage.copy(outward, origin + firstByte() + skip, packedBase, packedOffset, length);
       return;
     }
-    long part = partAt(skip);
+    long part = skip == 0 ? 0 : partAt(skip);
     long skipInPart = skip - bytesBefore(part);
     for (int done = 0; done < length; part++, skipInPart = 0) {
       Layout inner = part(part);

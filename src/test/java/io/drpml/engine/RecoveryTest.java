@@ -99,7 +99,23 @@ class RecoveryTest {
   }
 
   @Test
-  void ourOwnPauseIsNotTakenForLoss() {
+  void oneFrameThatIsFarTooLateDoesNotSlowTheRepairsAfterIt() {
+    Simulation sim = Simulation.ofRanks(2).build();
+    sim.link(0, 1).once(Effect.HOLD, fragment(0));
+    sim.transfer(0, 1, patterned(3000));
+    sim.runFor(Duration.ofMillis(4));
+    sim.link(0, 1).release();
+    sim.runFor(Duration.ofMillis(1));
+    assertThat(sim.counters(1).get(Counter.DUPLICATES_RECEIVED)).isEqualTo(1);
+
+    sim.link(0, 1).dropOnce(fragment(0));
+    Duration start = sim.now();
+    sim.transfer(0, 1, patterned(3000));
+
+    assertThat(sim.now().minus(start)).isBetween(Duration.ofNanos(200_000), Duration.ofNanos(300_000));
+  }
+
+  @Test void ourOwnPauseIsNotTakenForLoss() {
     Simulation sim = Simulation.ofRanks(2).build();
     sim.world(0).send(buffer(20_000), 1, 0);
     sim.runFor(Duration.ofNanos(1));

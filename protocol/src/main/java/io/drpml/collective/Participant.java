@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 /** The collective half of a communicator: checks the caller's arguments, then runs the schedule. */
 public abstract class Participant implements Collectives {
   private final Channel channel;
+  private final Scratch scratch = new Scratch();
 
   protected Participant(Channel channel) {
     this.channel = channel;
@@ -34,14 +35,14 @@ public abstract class Participant implements Collectives {
     if (isRoot(root)) {
       checkCopy(data, into);
     }
-    run("reduce", data.bytes(), call -> new Reducer(call, data, reduction).reduce(into, root));
+    run("reduce", data.bytes(), call -> new Reducer(call, data, reduction, scratch).reduce(into, root));
   }
 
   @Override
   public final void allReduce(MessageBuffer data, MessageBuffer into, Reduction reduction) {
     checkElements(data, reduction);
     checkCopy(data, into);
-    run("allReduce", data.bytes(), call -> new Reducer(call, data, reduction).allReduce(into, 0));
+    run("allReduce", data.bytes(), call -> new Reducer(call, data, reduction, scratch).allReduce(into, 0));
   }
 
   @Override
@@ -58,14 +59,14 @@ public abstract class Participant implements Collectives {
     run(
         "reduceScatter",
         data.bytes(),
-        call -> new Reducer(call, data, reduction).allReduce(into, fromByte));
+        call -> new Reducer(call, data, reduction, scratch).allReduce(into, fromByte));
   }
 
   @Override
   public final void scan(MessageBuffer data, MessageBuffer into, Reduction reduction) {
     checkElements(data, reduction);
     checkCopy(data, into);
-    run("scan", data.bytes(), call -> new Reducer(call, data, reduction).scan(into, true));
+    run("scan", data.bytes(), call -> new Reducer(call, data, reduction, scratch).scan(into, true));
   }
 
   @Override
@@ -77,7 +78,7 @@ public abstract class Participant implements Collectives {
     run(
         "exclusive scan",
         data.bytes(),
-        call -> new Reducer(call, data, reduction).scan(into, false));
+        call -> new Reducer(call, data, reduction, scratch).scan(into, false));
   }
 
   @Override

@@ -31,14 +31,15 @@ final class Reducer {
 
   private int length;
 
-  Reducer(Call call, MessageBuffer data, Reduction reduction) {
+  Reducer(Call call, MessageBuffer data, Reduction reduction, Scratch scratch) {
     this.call = call;
     this.data = data;
     this.reduction = reduction;
     elementBytes = reduction.elementBytes();
     segmentBytes = Math.max(1, SEGMENT_BYTES / elementBytes) * elementBytes;
-    own = ByteBuffer.allocate((int) Math.min(segmentBytes, data.bytes()));
-    other = ByteBuffer.allocate(own.capacity());
+    ByteBuffer[] pair = scratch.pairOf((int) Math.min(segmentBytes, data.bytes()));
+    own = pair[0];
+    other = pair[1];
   }
 
   void reduce(MessageBuffer into, int root) {

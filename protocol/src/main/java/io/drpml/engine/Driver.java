@@ -25,6 +25,15 @@ public interface Driver {
    */
   boolean await(Completion completion, long timeoutNanos, boolean interruptibly);
 
+  /** The caller goes on to wait elsewhere, as on a future, so the engine must not wait for it. */
+  default void handOver() {}
+
+  /**
+   * Comes before a wait elsewhere, and outside {@link #enter}. May run the engine for a moment,
+   * which is quicker than a hand-over if it is enough.
+   */
+  default void awaitBriefly(Completion completion, long timeoutNanos) {}
+
   /** Whether something was queued since the last wait. May be called at any time. */
   boolean isInBurst();
 

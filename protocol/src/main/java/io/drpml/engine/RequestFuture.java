@@ -1,5 +1,10 @@
 package io.drpml.engine;
 
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import static io.drpml.transport.Transport.NEVER;
+
 import io.drpml.Status;
 import java.util.concurrent.CompletableFuture;
 
@@ -18,13 +23,33 @@ final class RequestFuture extends CompletableFuture<Status> {
         () -> {
           operation.listen(future.new Listener());
           // The caller may now wait on the future alone, so nothing may stay held for batching.
-          driver.await(operation, 0, false);
+          if (!driver.await(operation, 0, false)) {
+            driver.handOver();
+          }
         });
     return future;
   }
 
   @Override
-  public boolean cancel(boolean mayInterruptIfRunning) {
+  public Status join() {
+    hurry(NEVER);
+    return super.join();
+  }
+
+  @Override
+  public Status get() throws InterruptedException, ExecutionException {
+    hurry(NEVER);
+    return super.get();
+  }
+
+  @Override
+  public Status get(long timeout, TimeUnit unit)
+      throws InterruptedException, ExecutionException, TimeoutException {
+    hurry(Math.max(0, unit.toNanos(timeout)));
+    return super.get(timeout, unit);
+  }
+
+  @Override public boolean cancel(boolean mayInterruptIfRunning) {
     return operation.cancel() && super.cancel(mayInterruptIfRunning);
   }
 
@@ -37,6 +62,16 @@ final class RequestFuture extends CompletableFuture<Status> {
     @Override
     public boolean isWaitedOn() {
       return getNumberOfDependents() > 0;
+    }
+  }
+
+  /** A result that comes soon need pass through neither the helper's thread nor the pool's. */
+  private void hurry(long timeoutNanos) {
+    if (!isDone()) {
+      operation.engine.driver().awaitBriefly(operation, timeoutNanos);
+      if (operation.isSeenCompleted() && !operation.hasFailed()) {
+        complete(operation.status());
+      }
     }
   }
 

@@ -8,6 +8,12 @@ final class ReorderWindow {
   /** Narrows by half over some 180 losses in which no reordering is seen. */
   private static final int DECAY_SHIFT = 8;
 
+  /** One late arrival can be a stalled process, so it widens by no more than double and this. */
+  private static final long STEP_NANOS = 200_000;
+
+  /** Narrows by half over some 45 late arrivals that it has room to spare for. */
+  private static final int FIT_SHIFT = 6;
+
   private long seenNanos;
 
   long nanos(long leastRoundTripNanos) {
@@ -16,12 +22,11 @@ final class ReorderWindow {
   }
 
   void onLateArrival(long latenessNanos) {
-    seenNanos =
-        Math.max(
-            seenNanos, Math.min(latenessNanos + latenessNanos / 4, 4 * MAX_NANOS + 2 * seenNanos));
+    long neededNanos = Math.min(latenessNanos + latenessNanos / 4, 2 * seenNanos + STEP_NANOS);
+    seenNanos = Math.max(neededNanos, seenNanos - (seenNanos >> FIT_SHIFT));
   }
 
-  void onLoss() {
+void onLoss() {
     seenNanos -= seenNanos >> DECAY_SHIFT;
   }
 }

@@ -33,6 +33,11 @@ final class Pump {
     return lastCallerPassNanos.getOpaque();
   }
 
+  /** May be called without the lock. */
+  void onCallerGone() {
+    lastCallerPassNanos.setOpaque(0);
+  }
+
   int callerPass(long nowNanos) {
     lastCallerPassNanos.setOpaque(nowNanos);
     return run(nowNanos, true);

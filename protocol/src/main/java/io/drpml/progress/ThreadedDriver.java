@@ -26,6 +26,9 @@ public final class ThreadedDriver implements Driver {
   /** A caller that only sends runs a pass this often: it reads ACKs, and lets held messages go. */
   private static final long PASS_INTERVAL_NANOS = 50_000;
 
+  /** Beside a longer wait, the time that a hand-over takes does not matter. */
+  private static final long BRIEF_WAIT_NANOS = 2_000_000;
+
   private final List<Rail> rails;
   private final Engine engine;
   private final Pump pump;
@@ -135,7 +138,22 @@ public final class ThreadedDriver implements Driver {
   }
 
   @Override
-  public long timeOfDayNanos() {
+  public void handOver() {
+    pump.onCallerGone();
+    LockSupport.unpark(background);
+  }
+
+  @Override
+  public void awaitBriefly(Completion completion, long timeoutNanos) {
+    runLocked(
+        () -> {
+          if (!await(completion, Math.min(timeoutNanos, BRIEF_WAIT_NANOS), true)) {
+            handOver();
+          }
+        });
+  }
+
+  @Override public long timeOfDayNanos() {
     return ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now());
   }
 
@@ -157,7 +175,15 @@ public final class ThreadedDriver implements Driver {
       callbacks =
           new ForkJoinPool(threads, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, true);
     }
-    callbacks.execute(task);
+    callbacks.execute(
+        () -> {
+          long lastPassNanos = pump.lastCallerPassNanos();
+          task.run();
+          // A callback that has called in leaves no one to read the answer.
+          if (pump.lastCallerPassNanos() != lastPassNanos) {
+            handOver();
+          }
+        });
   }
 
   /** An ACK cannot wait for a reply to ride on when no thread would send it if none came. */

@@ -30,6 +30,9 @@ final class JvmFlags {
           "io.drpml.transport.tcp.TcpTransport::flush",
           "io.drpml.transport.tcp.TcpTransport::poll");
 
+  /** With so many, the optimising compilers would take most of the cores for a minute. */
+  private static final int CROWDED_RANKS_PER_CORE = 4;
+
   private JvmFlags() {}
 
   /**
@@ -46,8 +49,11 @@ final class JvmFlags {
         .build();
   }
 
-  static List<String> forRank() {
+  static List<String> forRank(int ranks) {
     ImmutableList.Builder<String> flags = ImmutableList.builder();
+    if (ranks >= CROWDED_RANKS_PER_CORE * Runtime.getRuntime().availableProcessors()) {
+      flags.add("-XX:TieredStopAtLevel=1");
+    }
     // Without these, Chronicle and newer JDKs print warnings in every rank's output.
     flags.add(
         "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",

@@ -226,7 +226,7 @@ public final class Launcher implements AutoCloseable {
   private synchronized Process start(int rank, int size, Settings settings, Program program)
       throws IOException, InterruptedException {
     awaitShutdownIfBegun();
-    ProcessBuilder builder = new ProcessBuilder(program.commandLineOfRank()).inheritIO();
+    ProcessBuilder builder = new ProcessBuilder(program.commandLineOfRank(size)).inheritIO();
     builder.environment().putAll(Interfaces.loopbackUnlessChosen(settings).toEnvironment());
     Placement.place(builder.environment(), rank, size, directory);
     if (rank != 0) {

@@ -89,9 +89,9 @@ public record Program(
     return commandLine(List.of());
   }
 
-  List<String> commandLineOfRank() {
+  List<String> commandLineOfRank(int ranks) {
     return wrappedIn(RankMain.class, String.valueOf(ProcessHandle.current().pid()))
-        .commandLine(JvmFlags.forRank());
+        .commandLine(JvmFlags.forRank(ranks));
   }
 
   private List<String> commandLine(List<String> flags) {

@@ -1,5 +1,7 @@
 package io.drpml.transport;
 
+import static net.openhft.chronicle.core.UnsafeMemory.UNSAFE;
+
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import net.openhft.chronicle.core.UnsafeMemory;
@@ -61,7 +63,12 @@ public final class RawMemory {
       @Nullable Object toBase,
       long toOffset,
       int bytes) {
-    UnsafeMemory.UNSAFE.copyMemory(fromBase, fromOffset, toBase, toOffset, bytes);
+    // Layouts copy element by element, for which the general routine is several times slower.
+    switch (bytes) {
+      case Long.BYTES -> UNSAFE.putLong(toBase, toOffset, UNSAFE.getLong(fromBase, fromOffset));
+      case Integer.BYTES -> UNSAFE.putInt(toBase, toOffset, UNSAFE.getInt(fromBase, fromOffset));
+      default -> UNSAFE.copyMemory(fromBase, fromOffset, toBase, toOffset, bytes);
+    }
   }
 
   /**
@@ -77,24 +84,27 @@ public final class RawMemory {
       long plainOffset,
       int length,
       int elementBytes) {
+        Object fromBase = outward ? base : plainBase;
+    Object toBase = outward ? plainBase : base;
     for (int done = 0; done < length; ) {
       long plain = plainOffset + done;
-      boolean wholeWord = ((at + done) & (elementBytes - 1)) == 0 && length - done >= Long.BYTES;
-      long stored = offset + (wholeWord ? at + done : (at + done) ^ (elementBytes - 1));
-      Object fromBase = outward ? base : plainBase;
-      Object toBase = outward ? plainBase : base;
-      if (wholeWord) {
-        long word = UnsafeMemory.UNSAFE.getLong(fromBase, outward ? stored : plain);
-        UnsafeMemory.UNSAFE.putLong(
-            toBase, outward ? plain : stored, swapElements(word, elementBytes));
-      } else {
-        copy(fromBase, outward ? stored : plain, toBase, outward ? plain : stored, 1);
+      boolean startsElement = ((at + done) & (elementBytes - 1)) == 0;
+      int wordBytes = startsElement ? (length - done) & -Long.BYTES : 0;
+      long stored = offset + (wordBytes > 0 ? at + done : (at + done) ^ (elementBytes - 1));
+      long from = outward ? stored : plain;
+      long to = outward ? plain : stored;
+      for (int i = 0; i < wordBytes; i += Long.BYTES) {
+        long word = UNSAFE.getLong(fromBase, from + i);
+        UNSAFE.putLong(toBase, to + i, swapElements(word, elementBytes));
       }
-      done += wholeWord ? Long.BYTES : 1;
+      if (wordBytes == 0) {
+        copy(fromBase, from, toBase, to, 1);
+      }
+      done += Math.max(1, wordBytes);
     }
   }
 
-  private static long swapElements(long word, int elementBytes) {
+private static long swapElements(long word, int elementBytes) {
     return switch (elementBytes) {
       case Long.BYTES -> Long.reverseBytes(word);
       case Integer.BYTES -> Long.rotateLeft(Long.reverseBytes(word), Integer.SIZE);
