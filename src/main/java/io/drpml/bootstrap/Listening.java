@@ -1,5 +1,7 @@
 package io.drpml.bootstrap;
 
+import io.drpml.transport.Standby;
+
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import io.drpml.DrpmlException;
@@ -87,7 +89,7 @@ public final class Listening {
       tier = i > 0 && areAlike(opened.get(i - 1), own) ? tier : i;
       String name =
           board.address().isLoopbackAddress() ? own.kind() : own.kind() + "/" + board.name();
-      rails.add(new Rail(name, tier, own.transport()));
+      rails.add(new Rail(name, tier, tier == 0 ? own.transport() : new Standby(own.transport())));
     }
     return rails;
   }

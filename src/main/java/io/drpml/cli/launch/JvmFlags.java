@@ -51,6 +51,8 @@ final class JvmFlags {
 
   static List<String> forRank(int ranks) {
     ImmutableList.Builder<String> flags = ImmutableList.builder();
+    // Much of a rank's start runs just often enough to be compiled, and never again.
+    flags.add("-XX:CompileThresholdScaling=5");
     if (ranks >= CROWDED_RANKS_PER_CORE * Runtime.getRuntime().availableProcessors()) {
       flags.add("-XX:TieredStopAtLevel=1");
     }
