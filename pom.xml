@@ -362,7 +362,7 @@
             </dependencies>
             <configuration>
               <targetClasses>io.drpml.engine.*,io.drpml.reliability.*,io.drpml.matching.*,io.drpml.wire.*</targetClasses>
-              <targetTests>io.drpml.engine.*,io.drpml.reliability.*,io.drpml.wire.*,io.drpml.mechanism.*Test,io.drpml.trace.*Test,io.drpml.collective.CollectivesTest</targetTests>
+              <targetTests>io.drpml.engine.*,io.drpml.reliability.*,io.drpml.matching.*,io.drpml.wire.*,io.drpml.ManualProgressTest,io.drpml.mechanism.*Test,io.drpml.trace.*Test,io.drpml.collective.CollectivesTest</targetTests>
               <jvmArgs>-Djqwik.shrinking.default=OFF,-XX:TieredStopAtLevel=1,-XX:+UseSerialGC,-Xmx1g</jvmArgs>
               <outputFormats>HTML,CSV</outputFormats>
               <threads>2</threads>

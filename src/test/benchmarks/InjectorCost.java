@@ -7,27 +7,26 @@ import java.util.Arrays;
 
 /**
  * What a plan that never fires costs, from short runs with and without it in turn: {@code bin/drpml
- * run -n 2 InjectorCost.java}.
+ * run -n 2 InjectorCost.java PLAN}.
  */
 public final class InjectorCost {
-  private static final FaultPlan IDLE = FaultPlan.parse("loss 0.0000001% corrupt 0.0000001%");
   private static final int PAIRS = 200;
 
   private InjectorCost() {}
 
   public static void main(String[] args) {
+    FaultPlan idle = FaultPlan.parse(args[0]);
     try (Job job = Job.join()) {
       for (int bytes : new int[] {8, 1 << 10, 1 << 20}) {
         MessageBuffer buffer = MessageBuffer.of(ByteBuffer.allocateDirect(bytes));
         double[] ratios = new double[PAIRS];
         // The first round only warms up the compiler.
         for (int i = 0; i < 2 * PAIRS; i++) {
-          ratios[i % PAIRS] = nanos(job, IDLE, buffer) / nanos(job, FaultPlan.NONE, buffer);
+          ratios[i % PAIRS] = nanos(job, idle, buffer) / nanos(job, FaultPlan.NONE, buffer);
         }
         Arrays.sort(ratios);
         if (job.world().rank() == 0) {
-          System.out.printf(
-              "%,9d B  %+.1f%%%n", bytes, 100 * (ratios[PAIRS / 2] - 1));
+          System.out.printf("%,9d B  %+.1f%%%n", bytes, 100 * (ratios[PAIRS / 2] - 1));
         }
       }
     }

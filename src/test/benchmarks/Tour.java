@@ -70,7 +70,8 @@ public final class Tour {
   }
 
   private static void printRow(String name, IntFunction<String> cell) {
-    System.out.printf("%-24s%s%n", name, String.join("", IntStream.of(SIZES).mapToObj(cell).toList()));
+    System.out.printf(
+        "%-24s%s%n", name, String.join("", IntStream.of(SIZES).mapToObj(cell).toList()));
   }
 
   /** Doubles the repeats until they last long enough. The clock is real in the simulator too. */
@@ -145,7 +146,8 @@ public final class Tour {
   private void addBuffers() {
     addBuffer("direct", bytes -> MessageBuffer.of(ByteBuffer.allocateDirect(bytes)));
     addBuffer("big-endian", bytes -> MessageBuffer.of(ByteBuffer.allocate(bytes).asDoubleBuffer()));
-    addBuffer("Bytes", bytes -> MessageBuffer.of(Bytes.wrapForRead(ByteBuffer.allocateDirect(bytes))));
+    addBuffer(
+        "Bytes", bytes -> MessageBuffer.of(Bytes.wrapForRead(ByteBuffer.allocateDirect(bytes))));
     addBuffer(
         "column",
         bytes -> doubles(3 * bytes).withLayout(Layout.vector(bytes / 8, 1, 3, Layout.DOUBLE)));

@@ -1,13 +1,12 @@
 package io.drpml.bootstrap;
 
-import io.drpml.transport.Standby;
-
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import io.drpml.DrpmlException;
 import io.drpml.Setting;
 import io.drpml.Settings;
 import io.drpml.transport.Rail;
+import io.drpml.transport.Standby;
 import io.drpml.transport.StreamFilter;
 import io.drpml.transport.gm.GmOptions;
 import io.drpml.transport.gm.GmTransport;

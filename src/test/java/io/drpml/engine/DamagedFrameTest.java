@@ -1,7 +1,5 @@
 package io.drpml.engine;
 
-import io.drpml.wire.FragHeader;
-
 import static io.drpml.TestData.buffer;
 import static io.drpml.TestData.patterned;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,6 +14,7 @@ import io.drpml.faultinject.sim.SeenFrame;
 import io.drpml.faultinject.sim.SimLink;
 import io.drpml.faultinject.sim.Simulation;
 import io.drpml.wire.Forgery;
+import io.drpml.wire.FragHeader;
 import io.drpml.wire.FrameHeader;
 import io.drpml.wire.FrameType;
 import io.drpml.wire.GoldenFrames;

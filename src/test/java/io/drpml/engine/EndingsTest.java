@@ -1,5 +1,12 @@
 package io.drpml.engine;
 
+import static io.drpml.Communicator.ANY_SOURCE;
+import static io.drpml.TestData.buffer;
+import static io.drpml.TestData.patterned;
+import static io.drpml.faultinject.sim.SeenFrame.ofType;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.drpml.Communicator;
 import io.drpml.Counter;
 import io.drpml.PathStatus;
@@ -22,12 +29,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static io.drpml.Communicator.ANY_SOURCE;
-import static io.drpml.TestData.buffer;
-import static io.drpml.TestData.patterned;
-import static io.drpml.faultinject.sim.SeenFrame.ofType;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** What is left, and who is told, when a receive, a communicator or a rank ends. */
 class EndingsTest {
@@ -112,10 +113,7 @@ class EndingsTest {
   @Test
   void aDeathInTheMiddleOfEverythingLeavesNothingBehind() {
     Simulation tight =
-        Simulation.ofRanks(2)
-            .set(Setting.CREDIT_ENVELOPES, 1)
-            .set(Setting.RDMA_WINDOW, 1)
-            .build();
+        Simulation.ofRanks(2).set(Setting.CREDIT_ENVELOPES, 1).set(Setting.RDMA_WINDOW, 1).build();
     tight.world(1).isend(buffer(4 << 20), 0, 0);
     tight.world(0).irecv(buffer(4 << 20), 1, 0);
     IntStream.range(0, 3).forEach(i -> tight.world(0).isend(buffer(LARGE), 1, 0));

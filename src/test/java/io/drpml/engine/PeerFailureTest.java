@@ -103,7 +103,8 @@ class PeerFailureTest {
     assertThat(sim.failures(0)).map(RankFailure::rank).containsExactly(1);
   }
 
-  @Test void aRankThatIsStoppedForTwelveSecondsDeclaresNoOneDeadAndIsNotDeclaredDead() {
+  @Test
+  void aRankThatIsStoppedForTwelveSecondsDeclaresNoOneDeadAndIsNotDeclaredDead() {
     IntStream.range(0, 3).forEach(sim::failures);
     Request toIt = sim.world(0).isend(buffer(LARGE), 1, 0);
     Request fromIt = sim.world(1).issend(buffer(10), 2, 0);

@@ -112,10 +112,12 @@ class RecoveryTest {
     Duration start = sim.now();
     sim.transfer(0, 1, patterned(3000));
 
-    assertThat(sim.now().minus(start)).isBetween(Duration.ofNanos(200_000), Duration.ofNanos(300_000));
+    assertThat(sim.now().minus(start))
+        .isBetween(Duration.ofNanos(200_000), Duration.ofNanos(300_000));
   }
 
-  @Test void ourOwnPauseIsNotTakenForLoss() {
+  @Test
+  void ourOwnPauseIsNotTakenForLoss() {
     Simulation sim = Simulation.ofRanks(2).build();
     sim.world(0).send(buffer(20_000), 1, 0);
     sim.runFor(Duration.ofNanos(1));

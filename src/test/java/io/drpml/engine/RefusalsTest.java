@@ -1,5 +1,9 @@
 package io.drpml.engine;
 
+import static io.drpml.TestData.buffer;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.drpml.Communicator;
 import io.drpml.Counter;
 import io.drpml.Message;
@@ -13,9 +17,6 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
-import static io.drpml.TestData.buffer;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class RefusalsTest {
   private final Simulation sim = Simulation.ofRanks(2).build();

@@ -123,7 +123,8 @@ class SendModesTest {
     assertThat(tight.counters(0).get(Counter.BYTES_DELIVERED)).isEqualTo(40);
   }
 
-  @Test void theLossOfABufferedMessageIsReportedByFlushAndAgainByClose() {
+  @Test
+  void theLossOfABufferedMessageIsReportedByFlushAndAgainByClose() {
     sender.attachBuffer(2L * LARGE);
     sender.bsend(buffer(LARGE), 1, 0);
     sim.pause(1);

@@ -1,14 +1,15 @@
 package io.drpml.engine;
 
+import static io.drpml.Communicator.ANY_SOURCE;
+import static io.drpml.TestData.buffer;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.drpml.Communicator;
 import io.drpml.Status;
 import io.drpml.faultinject.program.SimulatedJob;
 import io.drpml.faultinject.sim.Simulation;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
-import static io.drpml.Communicator.ANY_SOURCE;
-import static io.drpml.TestData.buffer;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class SplitTest {
   @Test

@@ -1,11 +1,12 @@
 package io.drpml.progress;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.drpml.engine.Engine;
 import io.drpml.faultinject.sim.Simulation;
 import io.drpml.faultinject.sim.VirtualTransports;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class HelperTest {
   @Test
@@ -15,15 +16,18 @@ class HelperTest {
     Thread helper = new Thread(new Helper(pump, new Waiters(pump, 0)));
     helper.setDaemon(true);
     pump.lock.lock();
-    helper.start();
-    while (!pump.lock.hasQueuedThread(helper)) {
-      Thread.onSpinWait();
+    try {
+      helper.start();
+      while (!pump.lock.hasQueuedThread(helper)) {
+        Thread.onSpinWait();
+      }
+      engine.onBreakdown(new IllegalStateException("planted"));
+      pump.stop();
+    } finally {
+      // No unpark follows, as when the wait for the lock has used up that of the close.
+      pump.lock.unlock();
     }
 
-    engine.onBreakdown(new IllegalStateException("planted"));
-    pump.stop();
-    // No unpark follows, as when the wait for the lock has used up that of the close.
-    pump.lock.unlock();
     helper.join(Duration.ofSeconds(30).toMillis());
 
     assertThat(helper.isAlive()).isFalse();

@@ -1,5 +1,8 @@
 package io.drpml.reliability;
 
+import static io.drpml.reliability.HandLink.MILLIS;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.drpml.Counter;
 import io.drpml.PathStatus;
 import io.drpml.PathStatus.State;
@@ -12,9 +15,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
-import static io.drpml.reliability.HandLink.MILLIS;
 class FailoverTest {
   private final HandLink end = new HandLink(2, Settings.defaults());
 
@@ -110,7 +111,8 @@ class FailoverTest {
     assertThat(fragments[1]).isGreaterThan(10);
   }
 
-  @ParameterizedTest @CsvSource({"0, false", "1000, true"})
+  @ParameterizedTest
+  @CsvSource({"0, false", "1000, true"})
   void aRefusalIsProofOnlyIfNoOtherRailWorkedAsLately(int otherSilentMillis, boolean proof) {
     streamFor(50);
     answers[1] = false;

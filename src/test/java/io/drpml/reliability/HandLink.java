@@ -1,5 +1,7 @@
 package io.drpml.reliability;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.drpml.Counter;
 import io.drpml.Setting;
 import io.drpml.Settings;
@@ -20,7 +22,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Rank 0's end of a real link, whose time and whose peer the test plays by hand. */
 final class HandLink implements Inlet {
@@ -46,7 +47,8 @@ final class HandLink implements Inlet {
       named.add(new Rail("wire" + rail, rail, wires.get(rail)));
     }
     port =
-        new Port(new Identity(1, 0, 2), settings.with(Setting.FRAGMENT_BYTES, "" + FRAGMENT), named);
+        new Port(
+            new Identity(1, 0, 2), settings.with(Setting.FRAGMENT_BYTES, "" + FRAGMENT), named);
     link = new Link(port, 1, this);
   }
 
@@ -60,7 +62,8 @@ final class HandLink implements Inlet {
 
   /** Queues a message that fills this many fragments. */
   void queue(int fragments) {
-    link.outbox().addMatch(0, 0, 0, TestData.buffer(fragments * FRAGMENT - MatchHeader.BYTES), null);
+    link.outbox()
+        .addMatch(0, 0, 0, TestData.buffer(fragments * FRAGMENT - MatchHeader.BYTES), null);
   }
 
   /** Runs a pass, and returns what it sent on the first rail. */

@@ -1,12 +1,13 @@
 package io.drpml.reliability;
 
+import static io.drpml.reliability.HandLink.MICROS;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
-import static io.drpml.reliability.HandLink.MICROS;
 class ProbeTimerTest {
   private final ProbeTimer timer = new ProbeTimer();
 
@@ -31,7 +32,8 @@ class ProbeTimerTest {
   void theIntervalIsTwoAnswersForThreeTriesAndThenGrowsToItsCeiling() {
     timer.onSample(300 * MICROS, 0);
 
-    assertThat(IntStream.of(0, 2, 3, 4, 1000).mapToLong(tries -> timer.intervalNanos(tries) / MICROS))
+    assertThat(
+            IntStream.of(0, 2, 3, 4, 1000).mapToLong(tries -> timer.intervalNanos(tries) / MICROS))
         .containsExactly(600L, 600L, 700L, 816L, 100_000L);
   }
 

@@ -1,5 +1,13 @@
 package io.drpml.reliability;
 
+import static io.drpml.reliability.HandLink.FRAGMENT;
+import static io.drpml.reliability.HandLink.MICROS;
+import static io.drpml.transport.Transport.NEVER;
+import static io.drpml.wire.FrameType.ACK;
+import static io.drpml.wire.FrameType.MATCH;
+import static io.drpml.wire.FrameType.PING;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.drpml.Counter;
 import io.drpml.MessageBuffer;
 import io.drpml.Settings;
@@ -11,14 +19,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static io.drpml.transport.Transport.NEVER;
-import static org.assertj.core.api.Assertions.assertThat;
 
-import static io.drpml.reliability.HandLink.FRAGMENT;
-import static io.drpml.reliability.HandLink.MICROS;
-import static io.drpml.wire.FrameType.ACK;
-import static io.drpml.wire.FrameType.MATCH;
-import static io.drpml.wire.FrameType.PING;
 class ReceiverTest {
   private final HandLink end = new HandLink(1, Settings.defaults());
 

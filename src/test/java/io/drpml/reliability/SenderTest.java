@@ -1,5 +1,15 @@
 package io.drpml.reliability;
 
+import static io.drpml.reliability.HandLink.FRAME;
+import static io.drpml.reliability.HandLink.MICROS;
+import static io.drpml.reliability.HandLink.MILLIS;
+import static io.drpml.transport.Transport.NEVER;
+import static io.drpml.wire.FrameType.MATCH;
+import static io.drpml.wire.FrameType.NACK;
+import static io.drpml.wire.FrameType.PING;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.drpml.Counter;
 import io.drpml.PathStatus;
 import io.drpml.PathStatus.State;
@@ -18,16 +28,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import static io.drpml.transport.Transport.NEVER;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static io.drpml.reliability.HandLink.FRAME;
-import static io.drpml.reliability.HandLink.MICROS;
-import static io.drpml.reliability.HandLink.MILLIS;
-import static io.drpml.wire.FrameType.MATCH;
-import static io.drpml.wire.FrameType.NACK;
-import static io.drpml.wire.FrameType.PING;
 public class SenderTest {
   private static final Settings WATCHED =
       Settings.defaults().with(Setting.CONGESTION, Watcher.class.getName());

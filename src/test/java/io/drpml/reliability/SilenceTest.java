@@ -1,11 +1,12 @@
 package io.drpml.reliability;
 
-import java.util.List;
-import org.junit.jupiter.api.Test;
+import static io.drpml.reliability.HandLink.MILLIS;
 import static io.drpml.transport.Transport.NEVER;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static io.drpml.reliability.HandLink.MILLIS;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
 class SilenceTest {
   private static final long START = 5000 * MILLIS;
 

@@ -1,5 +1,7 @@
 package io.drpml.reliability;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.drpml.TestData;
 import io.drpml.faultinject.sim.VirtualTransports;
 import io.drpml.transport.ForwardingTransport;
@@ -13,7 +15,6 @@ import io.drpml.wire.Verdict;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A rail that keeps what is sent on it, and its route to the one peer. */
 final class Wire extends ForwardingTransport implements Route {

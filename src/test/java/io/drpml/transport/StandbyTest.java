@@ -1,9 +1,10 @@
 package io.drpml.transport;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.drpml.faultinject.sim.VirtualTransports;
 import java.nio.ByteBuffer;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class StandbyTest {
   private final VirtualTransports network = new VirtualTransports();

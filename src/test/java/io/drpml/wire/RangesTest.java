@@ -1,5 +1,11 @@
 package io.drpml.wire;
 
+import static io.drpml.TestData.bytesOf;
+import static io.drpml.TestData.memoryOf;
+import static io.drpml.TestData.patterned;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.drpml.transport.Memory;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -7,11 +13,6 @@ import java.nio.ByteOrder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static io.drpml.TestData.bytesOf;
-import static io.drpml.TestData.memoryOf;
-import static io.drpml.TestData.patterned;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** The edges of what the gate lets through. */
 class RangesTest {

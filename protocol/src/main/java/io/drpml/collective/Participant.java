@@ -35,14 +35,20 @@ public abstract class Participant implements Collectives {
     if (isRoot(root)) {
       checkCopy(data, into);
     }
-    run("reduce", data.bytes(), call -> new Reducer(call, data, reduction, scratch).reduce(into, root));
+    run(
+        "reduce",
+        data.bytes(),
+        call -> new Reducer(call, data, reduction, scratch).reduce(into, root));
   }
 
   @Override
   public final void allReduce(MessageBuffer data, MessageBuffer into, Reduction reduction) {
     checkElements(data, reduction);
     checkCopy(data, into);
-    run("allReduce", data.bytes(), call -> new Reducer(call, data, reduction, scratch).allReduce(into, 0));
+    run(
+        "allReduce",
+        data.bytes(),
+        call -> new Reducer(call, data, reduction, scratch).allReduce(into, 0));
   }
 
   @Override

@@ -287,8 +287,6 @@ public final class Endpoint extends Participant implements Communicator {
         });
   }
 
-  
-
   private void checkSend(MessageBuffer data, int destination, int tag, SendMode mode) {
     requireNonNull(data, "data").checkUsable();
     requireNonNull(mode, "mode");

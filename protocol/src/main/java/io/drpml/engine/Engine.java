@@ -35,7 +35,7 @@ public final class Engine {
   final Set<Completion> listenedTo = new HashSet<>();
 
   final Losses losses = new Losses();
-    final AttachedBuffer attachedBuffer = new AttachedBuffer(this);
+  final AttachedBuffer attachedBuffer = new AttachedBuffer(this);
   final Failures failures;
   final Hosts hosts;
 

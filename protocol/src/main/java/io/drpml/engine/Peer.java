@@ -88,7 +88,7 @@ final class Peer implements Inlet {
         && (!isDrained() || postedReceives > 0 || (link.isClosing() && !link.isClosed()));
   }
 
-    /** The same, for a rank that may be waiting for word from any peer at all. */
+  /** The same, for a rank that may be waiting for word from any peer at all. */
   boolean isAwaited(boolean anyWouldDo) {
     return isAwaited() || (anyWouldDo && isUsable());
   }

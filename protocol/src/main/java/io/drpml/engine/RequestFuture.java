@@ -1,12 +1,12 @@
 package io.drpml.engine;
 
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import static io.drpml.transport.Transport.NEVER;
 
 import io.drpml.Status;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 
 /** The future of an operation. It is completed outside the engine, since that runs users' code. */
 final class RequestFuture extends CompletableFuture<Status> {
@@ -49,7 +49,8 @@ final class RequestFuture extends CompletableFuture<Status> {
     return super.get(timeout, unit);
   }
 
-  @Override public boolean cancel(boolean mayInterruptIfRunning) {
+  @Override
+  public boolean cancel(boolean mayInterruptIfRunning) {
     return operation.cancel() && super.cancel(mayInterruptIfRunning);
   }
 

@@ -26,7 +26,7 @@ final class ReorderWindow {
     seenNanos = Math.max(neededNanos, seenNanos - (seenNanos >> FIT_SHIFT));
   }
 
-void onLoss() {
+  void onLoss() {
     seenNanos -= seenNanos >> DECAY_SHIFT;
   }
 }

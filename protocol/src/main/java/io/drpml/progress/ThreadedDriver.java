@@ -153,7 +153,8 @@ public final class ThreadedDriver implements Driver {
         });
   }
 
-  @Override public long timeOfDayNanos() {
+  @Override
+  public long timeOfDayNanos() {
     return ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now());
   }
 

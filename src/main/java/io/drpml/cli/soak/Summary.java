@@ -95,7 +95,8 @@ record Summary(
         lines,
         "refused",
         unlessZero(
-            totals.refused(), format("frames and connections with no proof of membership: %,d", totals.refused())));
+            totals.refused(),
+            format("frames and connections with no proof of membership: %,d", totals.refused())));
     addRow(lines, "dead path", totals.failedPaths());
     addRow(lines, "lost", unlessZero(lostRanks.size(), "ranks " + lostRanks));
     addRow(

@@ -84,7 +84,7 @@ public final class RawMemory {
       long plainOffset,
       int length,
       int elementBytes) {
-        Object fromBase = outward ? base : plainBase;
+    Object fromBase = outward ? base : plainBase;
     Object toBase = outward ? plainBase : base;
     for (int done = 0; done < length; ) {
       long plain = plainOffset + done;
@@ -104,7 +104,7 @@ public final class RawMemory {
     }
   }
 
-private static long swapElements(long word, int elementBytes) {
+  private static long swapElements(long word, int elementBytes) {
     return switch (elementBytes) {
       case Long.BYTES -> Long.reverseBytes(word);
       case Integer.BYTES -> Long.rotateLeft(Long.reverseBytes(word), Integer.SIZE);

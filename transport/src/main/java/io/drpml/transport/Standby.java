@@ -1,8 +1,8 @@
 package io.drpml.transport;
 
 /**
- * A transport that is held in reserve. Finding it empty takes a system call, which would delay every
- * message on the rail in use, so while it is quiet it is read only now and then.
+ * A transport that is held in reserve. Finding it empty takes a system call, which would delay
+ * every message on the rail in use, so while it is quiet it is read only now and then.
  */
 public final class Standby extends ForwardingTransport {
   private static final long QUIET_AFTER_NANOS = 1_000_000;
