@@ -12,6 +12,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -147,6 +149,57 @@ class CommunicatorTest {
 
           assertThat(waiting).allMatch(each -> each.join().tag() == 2);
         });
+  }
+
+  @Test
+  void aFailureThatAFutureHasThrownIsNotThrownAgainByTheClose() throws Exception {
+    LocalJobs.run(
+        2,
+        Settings.defaults(),
+        job -> {
+          for (int i = 0; i < 50; i++) {
+            Communicator doomed = job.world().duplicate();
+            if (doomed.rank() == 0) {
+              assertThatThrownBy(doomed.issend(buffer(1), 1, 0).toFuture()::join)
+                  .hasMessageContaining("freed the communicator");
+            } else {
+              doomed.probe(0, 0);
+              doomed.free();
+            }
+          }
+          job.world().barrier();
+        });
+  }
+
+  @Test
+  void aWaitOnAFutureTimesOutAndALaterOneGetsTheMessage() throws Exception {
+    try (Job job = Job.local(1, Settings.defaults()).get(0)) {
+      CompletableFuture<Status> future = job.world().irecv(buffer(1), 0, 7).toFuture();
+      assertThatThrownBy(() -> future.get(1, TimeUnit.MILLISECONDS))
+          .isInstanceOf(TimeoutException.class);
+
+      job.world().send(buffer(1), 0, 7);
+
+      assertThat(future.get()).isEqualTo(new Status(0, 7, 1));
+    }
+  }
+
+  @Test
+  void reductionsThatOverlapInTimeShareNoMemory() throws Exception {
+    try (Job job = Job.local(1, Settings.defaults()).get(0)) {
+      IntStream.range(0, 20_000)
+          .parallel()
+          .forEach(
+              value -> {
+                int[] sum = new int[1];
+                job.world()
+                    .allReduce(
+                        MessageBuffer.of(new int[] {value}),
+                        MessageBuffer.of(sum),
+                        Operator.SUM.on(Primitive.INT));
+                assertThat(sum[0]).isEqualTo(value);
+              });
+    }
   }
 
   @Test

@@ -30,8 +30,8 @@ public interface Request {
   boolean cancel();
 
   /**
-   * A future that ends as the operation does, on a pool thread or one that waits for it, and never
-   * under drpml's lock. Cancelling it cancels the request, where that is still possible.
+   * A future that ends as the operation does, on a pool thread and never under drpml's lock.
+   * Cancelling it cancels the request, where that is still possible.
    */
   CompletableFuture<Status> toFuture();
 }

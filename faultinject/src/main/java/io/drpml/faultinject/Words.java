@@ -119,7 +119,7 @@ public final class Words {
     if (!sought.isEmpty()) {
       String nearest = Settings.nearest(word, sought);
       if (LevenshteinDistance.getDefaultInstance().apply(word, nearest)
-          <= (word.length() + 1) / 2) {
+          <= Math.max(2, word.length() / 3)) {
         message += ". Did you mean '" + nearest + "'?";
       }
     }

@@ -18,6 +18,7 @@ final class Reducer {
   private final Call call;
   private final MessageBuffer data;
   private final Reduction reduction;
+  private final Scratch scratch;
   private final int elementBytes;
   private final int segmentBytes;
 
@@ -37,7 +38,8 @@ final class Reducer {
     this.reduction = reduction;
     elementBytes = reduction.elementBytes();
     segmentBytes = Math.max(1, SEGMENT_BYTES / elementBytes) * elementBytes;
-    ByteBuffer[] pair = scratch.pairOf((int) Math.min(segmentBytes, data.bytes()));
+    this.scratch = scratch;
+    ByteBuffer[] pair = scratch.take((int) Math.min(segmentBytes, data.bytes()));
     own = pair[0];
     other = pair[1];
   }
@@ -97,6 +99,7 @@ final class Reducer {
       step.run();
       start += length;
     } while (start < data.bytes());
+    scratch.giveBack(own, other);
   }
 
   /**

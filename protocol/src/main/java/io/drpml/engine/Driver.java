@@ -30,9 +30,11 @@ public interface Driver {
 
   /**
    * Comes before a wait elsewhere, and outside {@link #enter}. May run the engine for a moment,
-   * which is quicker than a hand-over if it is enough.
+   * which is quicker than a hand-over if it is enough. Returns the nanoseconds that it took.
    */
-  default void awaitBriefly(Completion completion, long timeoutNanos) {}
+  default long awaitBriefly(Completion completion, long timeoutNanos) {
+    return 0;
+  }
 
   /** Whether something was queued since the last wait. May be called at any time. */
   boolean isInBurst();

@@ -45,8 +45,8 @@ final class RequestFuture extends CompletableFuture<Status> {
   @Override
   public Status get(long timeout, TimeUnit unit)
       throws InterruptedException, ExecutionException, TimeoutException {
-    hurry(Math.max(0, unit.toNanos(timeout)));
-    return super.get(timeout, unit);
+    long timeoutNanos = Math.max(0, unit.toNanos(timeout));
+    return super.get(timeoutNanos - hurry(timeoutNanos), TimeUnit.NANOSECONDS);
   }
 
   @Override
@@ -57,7 +57,7 @@ final class RequestFuture extends CompletableFuture<Status> {
   private final class Listener implements Interest {
     @Override
     public void run() {
-      operation.engine.driver().callBack(RequestFuture.this::settle);
+      operation.engine.driver().callBack(() -> settle(getNumberOfDependents() > 0));
     }
 
     @Override
@@ -66,24 +66,23 @@ final class RequestFuture extends CompletableFuture<Status> {
     }
   }
 
-  /** A result that comes soon need pass through neither the helper's thread nor the pool's. */
-  private void hurry(long timeoutNanos) {
-    if (!isDone()) {
-      operation.engine.driver().awaitBriefly(operation, timeoutNanos);
-      if (operation.isSeenCompleted() && !operation.hasFailed()) {
-        complete(operation.status());
-      }
+  /**
+   * A result that comes soon need pass through neither the helper's thread nor the pool's, unless
+   * callbacks wait for it. Returns the time taken.
+   */
+  private long hurry(long timeoutNanos) {
+    long tookNanos = isDone() ? 0 : operation.engine.driver().awaitBriefly(operation, timeoutNanos);
+    if (operation.hasEnded()
+        && (isDone() ? isCompletedExceptionally() : getNumberOfDependents() == 0)) {
+      settle(true);
     }
+    return tookNanos;
   }
 
-  /** A failure that nothing depends on yet may never be seen, so the close still reports it. */
-  private void settle() {
+  /** The close still reports a failure that no one is known to see. */
+  private void settle(boolean seen) {
     try {
-      complete(
-          operation
-              .engine
-              .driver()
-              .locked(getNumberOfDependents() > 0 ? operation::result : operation::outcome));
+      complete(operation.engine.driver().locked(seen ? operation::result : operation::outcome));
     } catch (RuntimeException e) {
       completeExceptionally(e);
     }

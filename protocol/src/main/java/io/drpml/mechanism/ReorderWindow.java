@@ -5,14 +5,11 @@ final class ReorderWindow {
   /** Beyond this, a needless resend is cheaper than the wait, unless the path itself is slower. */
   private static final long MAX_NANOS = 5_000_000;
 
-  /** Narrows by half over some 180 losses in which no reordering is seen. */
+  /** Narrows by half over some 180 losses, or late arrivals that it has room to spare for. */
   private static final int DECAY_SHIFT = 8;
 
   /** One late arrival can be a stalled process, so it widens by no more than double and this. */
   private static final long STEP_NANOS = 200_000;
-
-  /** Narrows by half over some 45 late arrivals that it has room to spare for. */
-  private static final int FIT_SHIFT = 6;
 
   private long seenNanos;
 
@@ -23,7 +20,7 @@ final class ReorderWindow {
 
   void onLateArrival(long latenessNanos) {
     long neededNanos = Math.min(latenessNanos + latenessNanos / 4, 2 * seenNanos + STEP_NANOS);
-    seenNanos = Math.max(neededNanos, seenNanos - (seenNanos >> FIT_SHIFT));
+    seenNanos = Math.max(neededNanos, seenNanos - (seenNanos >> DECAY_SHIFT));
   }
 
   void onLoss() {

@@ -144,13 +144,16 @@ public final class ThreadedDriver implements Driver {
   }
 
   @Override
-  public void awaitBriefly(Completion completion, long timeoutNanos) {
-    runLocked(
-        () -> {
-          if (!await(completion, Math.min(timeoutNanos, BRIEF_WAIT_NANOS), true)) {
-            handOver();
-          }
-        });
+  public long awaitBriefly(Completion completion, long timeoutNanos) {
+    // Under manual progress a future would then end or not by the luck of its timing.
+    if (background == null) {
+      return 0;
+    }
+    long startNanos = MonotonicClock.nowNanos();
+    if (!locked(() -> await(completion, Math.min(timeoutNanos, BRIEF_WAIT_NANOS), true))) {
+      handOver();
+    }
+    return MonotonicClock.nowNanos() - startNanos;
   }
 
   @Override
