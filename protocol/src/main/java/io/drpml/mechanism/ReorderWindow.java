@@ -11,6 +11,9 @@ final class ReorderWindow {
   /** One late arrival can be a stalled process, so it widens by no more than double and this. */
   private static final long STEP_NANOS = 200_000;
 
+  /** Over some 20 late arrivals that need under a quarter of it. */
+  private static final int QUICK_DECAY_SHIFT = 5;
+
   private long seenNanos;
 
   long nanos(long leastRoundTripNanos) {
@@ -20,7 +23,8 @@ final class ReorderWindow {
 
   void onLateArrival(long latenessNanos) {
     long neededNanos = Math.min(latenessNanos + latenessNanos / 4, 2 * seenNanos + STEP_NANOS);
-    seenNanos = Math.max(neededNanos, seenNanos - (seenNanos >> DECAY_SHIFT));
+    int shift = neededNanos < seenNanos / 4 ? QUICK_DECAY_SHIFT : DECAY_SHIFT;
+    seenNanos = Math.max(neededNanos, seenNanos - (seenNanos >> shift));
   }
 
   void onLoss() {
