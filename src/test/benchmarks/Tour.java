@@ -27,8 +27,8 @@ public final class Tour {
   private static final int[] SIZES = {24, 3_000, 48_000, 720_000, 12_000_000};
   private static final long RUN_NANOS = 40_000_000;
 
-  /** The first rounds also warm up the compiler; the best of all is shown. */
-  private static final int ROUNDS = 3;
+  /** Enough to warm up the compiler, however few cases share them. The best of each is shown. */
+  private static final int TURNS = 96;
 
   private static final Reduction SUM = Operator.SUM.on(Primitive.DOUBLE);
 
@@ -54,7 +54,7 @@ public final class Tour {
     world.attachBuffer(1 << 26);
     cases.keySet().removeIf(name -> !name.matches(pattern));
     Map<String, Double> best = new LinkedHashMap<>();
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int turns = 0; turns < TURNS && !cases.isEmpty(); turns += cases.size()) {
       cases.forEach(
           (name, step) -> {
             for (int bytes : SIZES) {
