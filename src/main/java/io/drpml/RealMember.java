@@ -15,6 +15,7 @@ import io.drpml.faultinject.FaultPlan;
 import io.drpml.progress.ThreadedDriver;
 import io.drpml.transport.MonotonicClock;
 import io.drpml.transport.Rail;
+import io.drpml.transport.Standby;
 import io.drpml.transport.Transport;
 import io.drpml.wire.Identity;
 import java.time.Duration;
@@ -89,6 +90,7 @@ record RealMember(
     List<Rail> rails =
         sockets.toRails(rank, roster, injector::streamFilter).stream()
             .map(rail -> rail.through(decorator.apply(rail.transport())))
+            .map(rail -> rail.tier() == 0 ? rail : rail.through(new Standby(rail.transport())))
             .toList();
     ThreadedDriver driver =
         ThreadedDriver.start(

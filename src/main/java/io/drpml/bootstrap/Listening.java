@@ -6,7 +6,6 @@ import io.drpml.DrpmlException;
 import io.drpml.Setting;
 import io.drpml.Settings;
 import io.drpml.transport.Rail;
-import io.drpml.transport.Standby;
 import io.drpml.transport.StreamFilter;
 import io.drpml.transport.gm.GmOptions;
 import io.drpml.transport.gm.GmTransport;
@@ -88,7 +87,7 @@ public final class Listening {
       tier = i > 0 && areAlike(opened.get(i - 1), own) ? tier : i;
       String name =
           board.address().isLoopbackAddress() ? own.kind() : own.kind() + "/" + board.name();
-      rails.add(new Rail(name, tier, tier == 0 ? own.transport() : new Standby(own.transport())));
+      rails.add(new Rail(name, tier, own.transport()));
     }
     return rails;
   }
