@@ -35,20 +35,14 @@ public abstract class Participant implements Collectives {
     if (isRoot(root)) {
       checkCopy(data, into);
     }
-    run(
-        "reduce",
-        data.bytes(),
-        call -> new Reducer(call, data, reduction, scratch).reduce(into, root));
+    runReduction("reduce", data, reduction, reducer -> reducer.reduce(into, root));
   }
 
   @Override
   public final void allReduce(MessageBuffer data, MessageBuffer into, Reduction reduction) {
     checkElements(data, reduction);
     checkCopy(data, into);
-    run(
-        "allReduce",
-        data.bytes(),
-        call -> new Reducer(call, data, reduction, scratch).allReduce(into, 0));
+    runReduction("allReduce", data, reduction, reducer -> reducer.allReduce(into, 0));
   }
 
   @Override
@@ -62,17 +56,14 @@ public abstract class Participant implements Collectives {
         into.bytes(),
         fromByte,
         data.bytes());
-    run(
-        "reduceScatter",
-        data.bytes(),
-        call -> new Reducer(call, data, reduction, scratch).allReduce(into, fromByte));
+    runReduction("reduceScatter", data, reduction, reducer -> reducer.allReduce(into, fromByte));
   }
 
   @Override
   public final void scan(MessageBuffer data, MessageBuffer into, Reduction reduction) {
     checkElements(data, reduction);
     checkCopy(data, into);
-    run("scan", data.bytes(), call -> new Reducer(call, data, reduction, scratch).scan(into, true));
+    runReduction("scan", data, reduction, reducer -> reducer.scan(into, true));
   }
 
   @Override
@@ -81,10 +72,7 @@ public abstract class Participant implements Collectives {
     if (channel.rank() > 0) {
       checkCopy(data, into);
     }
-    run(
-        "exclusive scan",
-        data.bytes(),
-        call -> new Reducer(call, data, reduction, scratch).scan(into, false));
+    runReduction("exclusive scan", data, reduction, reducer -> reducer.scan(into, false));
   }
 
   @Override
@@ -125,6 +113,11 @@ public abstract class Participant implements Collectives {
     checkParts(incoming, "incoming", true);
     checkCopy(outgoing.get(channel.rank()), incoming.get(channel.rank()));
     run("allToAll", call -> Exchanges.allToAll(call, outgoing, incoming));
+  }
+
+  private void runReduction(
+      String name, MessageBuffer data, Reduction reduction, Consumer<Reducer> schedule) {
+    run(name, data.bytes(), call -> schedule.accept(new Reducer(call, data, reduction, scratch)));
   }
 
   private void run(String name, Consumer<Call> schedule) {

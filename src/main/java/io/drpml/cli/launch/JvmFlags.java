@@ -51,8 +51,8 @@ final class JvmFlags {
 
   static List<String> forRank(int ranks) {
     ImmutableList.Builder<String> flags = ImmutableList.builder();
-    // Much of a rank's start runs just often enough to be compiled, and never again.
     boolean crowded = ranks >= CROWDED_RANKS_PER_CORE * Runtime.getRuntime().availableProcessors();
+    // Unscaled, much of a rank's start runs just often enough to be compiled, and never again.
     flags.add(crowded ? "-XX:TieredStopAtLevel=1" : "-XX:CompileThresholdScaling=5");
     // Without these, Chronicle and newer JDKs print warnings in every rank's output.
     flags.add(

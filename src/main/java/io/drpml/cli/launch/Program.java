@@ -51,11 +51,8 @@ public record Program(
 
   /** One of drpml's own rank programs. */
   public static Program builtIn(List<String> jvmOptions, Class<?> main, Object... arguments) {
-    return new Program(
-        JvmFlags.forBuiltIn(jvmOptions),
-        List.of(),
-        main.getName(),
-        Arrays.stream(arguments).map(String::valueOf).toList());
+    List<String> words = Arrays.stream(arguments).map(String::valueOf).toList();
+    return new Program(jvmOptions, List.of(), main.getName(), words).tuned();
   }
 
   /**
