@@ -175,6 +175,7 @@ public final class Tour {
     addTwoBuffers("reduce", (data, into) -> () -> world.reduce(data, into, SUM, 0));
     addTwoBuffers("allReduce", (data, into) -> () -> world.allReduce(data, into, SUM));
     addTwoBuffers("scan", (data, into) -> () -> world.scan(data, into, SUM));
+    addTwoBuffers("exclusiveScan", (data, into) -> () -> world.exclusiveScan(data, into, SUM));
     addTwoBuffers(
         "reduceScatter",
         (data, into) -> {
@@ -183,6 +184,8 @@ public final class Tour {
         });
     addParts("gather", (data, into) -> () -> world.gather(data.get(0), into, 0));
     addParts("scatter", (data, into) -> () -> world.scatter(data, into.get(0), 0));
+    addParts("gatherVarying", (data, into) -> () -> world.gatherVarying(data.get(0), into, 0));
+    addParts("scatterVarying", (data, into) -> () -> world.scatterVarying(data, into.get(0), 0));
     addParts("allGather", (data, into) -> () -> world.allGather(data.get(0), into));
     addParts("allToAll", (data, into) -> () -> world.allToAll(data, into));
   }
